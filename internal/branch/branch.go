@@ -1,0 +1,107 @@
+// Package branch is one restaurant's settings and hours, and the snapshot of
+// them that a call reads on every turn.
+package branch
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"sync"
+	"time"
+	_ "time/tzdata" // a container may have no zone files
+)
+
+// Branch is one restaurant, with its own menu, numbers and tickets.
+type Branch struct {
+	// ID stands in routes and commands.
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// TimeZone is an IANA name. Empty is UTC.
+	TimeZone string `json:"time_zone,omitempty"`
+	// Numbers are the E.164 numbers that reach the branch.
+	Numbers []string `json:"numbers,omitempty"`
+	// StaffNumber is where a caller is put through to a person.
+	StaffNumber string `json:"staff_number,omitempty"`
+	// Address is said to callers word for word.
+	Address string `json:"address,omitempty"`
+	Hours   Hours  `json:"hours,omitempty"`
+	// WaitMinutes is how long an order takes. Zero is the default: see Wait.
+	WaitMinutes int `json:"wait_minutes,omitempty"`
+	// Specials and Promotions are said to callers word for word.
+	Specials   []string `json:"specials,omitempty"`
+	Promotions []string `json:"promotions,omitempty"`
+}
+
+// Snapshot is what a call needs to know of its branch, apart from the menu.
+type Snapshot struct {
+	Branch
+	MenuVersion string `json:"menu_version"`
+	// PolicyVersion rises with each change to the branch's rules.
+	PolicyVersion int `json:"policy_version"`
+	// SoldOut holds SKUs, and options as "group id/option id", sorted.
+	SoldOut []string `json:"sold_out,omitempty"`
+}
+
+// ErrUnknown is for an id or a dialled number that no branch has.
+var ErrUnknown = errors.New("no such branch")
+
+const defaultWait = 15 * time.Minute
+
+// Wait is how long an order takes.
+func (b Branch) Wait() time.Duration {
+	if b.WaitMinutes == 0 {
+		return defaultWait
+	}
+	return time.Duration(b.WaitMinutes) * time.Minute
+}
+
+var zones sync.Map // name → *time.Location; loading one parses a file
+
+// Local returns t on the branch's clock.
+func (b Branch) Local(t time.Time) time.Time {
+	if zone, ok := zones.Load(b.TimeZone); ok {
+		return t.In(zone.(*time.Location))
+	}
+	zone, err := time.LoadLocation(b.TimeZone)
+	if err != nil { // Validate lets no such branch be stored
+		zone = time.UTC
+	}
+	zones.Store(b.TimeZone, zone)
+	return t.In(zone)
+}
+
+// OpenAt reports whether the branch takes orders at t.
+func (b Branch) OpenAt(t time.Time) bool {
+	open, _ := b.Hours.At(b.Local(t))
+	return open
+}
+
+var (
+	validID     = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
+	validNumber = regexp.MustCompile(`^\+[1-9]\d{6,14}$`)
+)
+
+// Validate names the first setting that is wrong.
+func (b Branch) Validate() error {
+	if !validID.MatchString(b.ID) {
+		return fmt.Errorf("the branch id %q must be 1 to 63 lower-case letters, digits, - or _", b.ID)
+	}
+	if _, err := time.LoadLocation(b.TimeZone); err != nil || b.TimeZone == "Local" {
+		return fmt.Errorf("the time zone %q is not an IANA name such as America/Chicago", b.TimeZone)
+	}
+	for _, number := range b.Numbers {
+		if !validNumber.MatchString(number) {
+			return fmt.Errorf("the number %q is not in E.164 form, like +13125550100", number)
+		}
+		if number == b.StaffNumber {
+			return fmt.Errorf("the staff number %s is one that the agent answers, so a transfer would come back to it", number)
+		}
+	}
+	if b.StaffNumber != "" && !validNumber.MatchString(b.StaffNumber) {
+		return fmt.Errorf("the staff number %q is not in E.164 form, like +13125550100", b.StaffNumber)
+	}
+	if b.WaitMinutes < 0 || b.WaitMinutes > 240 {
+		return fmt.Errorf("a wait of %d minutes is outside 1 to 240", b.WaitMinutes)
+	}
+	return b.Hours.validate()
+}

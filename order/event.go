@@ -1,0 +1,203 @@
+package order
+
+import "time"
+
+// Input is all that the state machine learns in one step. Time, ids, stock and
+// what a model made of the caller's words enter here and nowhere else.
+type Input struct {
+	Kind InputKind `json:"kind"`
+	At   time.Time `json:"at"`
+	// OrderID is the id that an InputStart reserves for the call's order.
+	OrderID string `json:"order_id,omitempty"`
+	// Phone is an InputStart's caller id, unless it was withheld.
+	Phone Private `json:"phone,omitzero"`
+
+	// Words and Intents are an InputTurn's. It has none if nothing was heard.
+	Words   Private  `json:"words,omitzero"`
+	Intents []Intent `json:"intents,omitempty"`
+	// Heard is the digest of the read-back that had played, up to its total,
+	// before the turn's speech began.
+	Heard string `json:"heard,omitempty"`
+
+	// Closed and SoldOut are the branch's state at the time. SoldOut holds
+	// SKUs, and options as "group id/option id".
+	Closed  bool     `json:"closed,omitempty"`
+	SoldOut []string `json:"sold_out,omitempty"`
+
+	Outcome Outcome `json:"outcome,omitzero"`
+	// Ending is an InputEnd's cause.
+	Ending Ending `json:"ending,omitempty"`
+}
+
+// InputKind says what an Input is.
+type InputKind string
+
+// The inputs.
+const (
+	InputStart InputKind = "start"
+	InputTurn  InputKind = "turn"
+	// InputSilence is a long wait with no speech.
+	InputSilence InputKind = "silence"
+	// InputOutcome is the kitchen's answer.
+	InputOutcome InputKind = "outcome"
+	// InputEnd is the line closing.
+	InputEnd InputKind = "end"
+)
+
+// Ending is why a call ended.
+type Ending string
+
+// The endings.
+const (
+	EndGoodbye Ending = "goodbye"
+	EndHangup  Ending = "hangup"
+	EndSilence Ending = "silence"
+	EndHandoff Ending = "handoff"
+	// EndLimit is a call that ran too long.
+	EndLimit Ending = "limit"
+	// EndFault is a failure on our side.
+	EndFault Ending = "fault"
+)
+
+// Event is one thing that the state machine decided. A call's state is the
+// fold of its events.
+type Event struct {
+	Kind EventKind `json:"kind"`
+	// Target is the line that an EventEdited replaces with Entries.
+	Target   LineID        `json:"target,omitempty"`
+	Entries  []Entry       `json:"entries,omitempty"`
+	Readings []Edit        `json:"readings,omitempty"`
+	Question Question      `json:"question,omitzero"`
+	Inquiry  Inquiry       `json:"inquiry,omitzero"`
+	Refusal  Refusal       `json:"refusal,omitzero"`
+	Outcome  Outcome       `json:"outcome,omitzero"`
+	Words    Private       `json:"words,omitzero"`
+	Allergen string        `json:"allergen,omitempty"`
+	OrderID  string        `json:"order_id,omitempty"`
+	Digest   string        `json:"digest,omitempty"`
+	Reason   HandoffReason `json:"reason,omitempty"`
+	Ending   Ending        `json:"ending,omitempty"`
+}
+
+// EventKind says what an Event is, and so which of its fields are set.
+type EventKind string
+
+// Events of the cart.
+const (
+	// EventCheckpoint comes before a turn's first edit; an undo goes back to it.
+	EventCheckpoint EventKind = "checkpoint"
+	EventEdited     EventKind = "edited"
+	EventUndone     EventKind = "undone"
+	EventCleared    EventKind = "cleared"
+	// EventReverted drops changes made since the order was placed.
+	EventReverted EventKind = "reverted"
+	// EventDoubted queues Readings to ask about; EventSettled drops the oldest.
+	EventDoubted EventKind = "doubted"
+	EventSettled EventKind = "settled"
+	// EventFinished is "that's all".
+	EventFinished EventKind = "finished"
+	EventRefused  EventKind = "refused"
+)
+
+// Events of the conversation.
+const (
+	EventStarted  EventKind = "started"
+	EventNamed    EventKind = "named"
+	EventPhoned   EventKind = "phoned"
+	EventAllergy  EventKind = "allergy"
+	EventInquired EventKind = "inquired"
+	EventRepeated EventKind = "repeated"
+	EventRecapped EventKind = "recapped"
+	EventWaited   EventKind = "waited"
+	EventSilent   EventKind = "silent"
+	// EventStalled is a turn that failed to answer the open question.
+	EventStalled   EventKind = "stalled"
+	EventAsked     EventKind = "asked"
+	EventHandedOff EventKind = "handed_off"
+	EventEnded     EventKind = "ended"
+)
+
+// Events of placing.
+const (
+	// EventConfirmed is consent to Digest, and EventWithdrawn to cancelling.
+	EventConfirmed EventKind = "confirmed"
+	EventWithdrawn EventKind = "withdrawn"
+	// EventDecided has the kitchen's Outcome.
+	EventDecided EventKind = "decided"
+)
+
+// Refusal is why something was not done.
+type Refusal struct {
+	Reason RefusalReason `json:"reason"`
+	SKU    string        `json:"sku,omitempty"`
+	// Option is the id of the refused option, and Group that of its group.
+	Option string  `json:"option,omitempty"`
+	Group  string  `json:"group,omitempty"`
+	Words  Private `json:"words,omitzero"`
+}
+
+// RefusalReason is the cause of a Refusal.
+type RefusalReason string
+
+// Refusals by the guard.
+const (
+	RefusedInvalid  RefusalReason = "invalid_intent"
+	RefusedSKU      RefusalReason = "unknown_sku"
+	RefusedModifier RefusalReason = "modifier_not_allowed"
+	RefusedHalf     RefusalReason = "no_halves"
+	RefusedGroupMax RefusalReason = "too_many_options"
+	RefusedQuantity RefusalReason = "quantity"
+	RefusedCartFull RefusalReason = "cart_full"
+	RefusedNoLine   RefusalReason = "not_in_cart"
+)
+
+// Refusals of what the caller said.
+const (
+	RefusedOffMenu   RefusalReason = "off_menu"
+	RefusedForbidden RefusalReason = "forbidden"
+	RefusedUnclear   RefusalReason = "unclear"
+	RefusedTooLong   RefusalReason = "too_long"
+	RefusedPhone     RefusalReason = "bad_phone"
+	RefusedNoUndo    RefusalReason = "nothing_to_undo"
+	// RefusedNotHeard is a yes to a read-back that had not played.
+	RefusedNotHeard RefusalReason = "read_back_not_heard"
+	// RefusedStep is an input that the call's state has no use for.
+	RefusedStep RefusalReason = "out_of_step"
+)
+
+// Refusals by the branch or its kitchen.
+const (
+	RefusedSoldOut RefusalReason = "sold_out"
+	RefusedClosed  RefusalReason = "closed"
+	// RefusedStarted is a change to an order that is being cooked, or is closed.
+	RefusedStarted RefusalReason = "already_started"
+)
+
+// Record is one step of a call, as the event log keeps it.
+type Record struct {
+	CallID string
+	// Seq counts a call's steps from 1, with no gaps.
+	Seq   int
+	Actor Actor
+	// The versions under which the step was decided.
+	MenuVersion    string
+	PolicyVersion  int
+	MachineVersion int
+
+	Input  Input
+	Events []Event
+	// Reply is what the agent said.
+	Reply Private
+	// Private holds each text that this step is the first to refer to.
+	Private []Private
+}
+
+// Actor is who caused a step.
+type Actor string
+
+// The actors.
+const (
+	ActorCaller  Actor = "caller"
+	ActorSystem  Actor = "system"
+	ActorKitchen Actor = "kitchen"
+)

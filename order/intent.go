@@ -1,0 +1,169 @@
+package order
+
+// Private is personal text: a caller's words, name or number. Only its Ref is
+// ever encoded, so the event log cannot hold the text, which is stored apart
+// and can be erased. Whoever proposes an Intent fills in Text alone.
+type Private struct {
+	Ref  string `json:"ref"`
+	Text string `json:"-"`
+}
+
+// IsZero reports that there is neither text nor a reference to any.
+func (p Private) IsZero() bool { return p == Private{} }
+
+// Intent is one thing that a caller is thought to mean. It is only a proposal:
+// the state machine checks it, and may refuse it.
+type Intent struct {
+	Kind IntentKind `json:"kind"`
+	Edit
+	// Readings are the edits that an IntentClarify could mean.
+	Readings []Edit  `json:"readings,omitempty"`
+	Words    Private `json:"words,omitzero"`
+	Inquiry  Inquiry `json:"inquiry,omitzero"`
+	// Allergen is an IntentAllergy's allergen as a menu would list it, or
+	// empty if it is not one that menus list.
+	Allergen string `json:"allergen,omitempty"`
+	// Reason is why an IntentPerson needs one.
+	Reason HandoffReason `json:"reason,omitempty"`
+}
+
+// Edit puts Lines in the place of the line Target, whole or not at all. With
+// no Target it adds them, with no Lines it removes Target, and with several it
+// splits it. Target is a line as the cart stood when the turn began.
+type Edit struct {
+	Target LineID `json:"target,omitempty"`
+	Lines  []Line `json:"lines,omitempty"`
+}
+
+// IntentKind says what an Intent is, and so which of its fields are set.
+type IntentKind string
+
+// Intents about the cart.
+const (
+	// IntentEdit adds, changes or removes a line, by its Edit.
+	IntentEdit IntentKind = "edit"
+	// IntentClarify has the agent ask which of Readings was meant, or offer
+	// the only one. Words are what the caller said for it.
+	IntentClarify IntentKind = "clarify"
+	// IntentPick answers AskWhich with an Edit: a reading, and whatever the
+	// caller added to it.
+	IntentPick IntentKind = "pick"
+	// IntentUndo takes back the last turn that changed the cart.
+	IntentUndo IntentKind = "undo"
+	// IntentStartOver empties the cart.
+	IntentStartOver IntentKind = "start_over"
+)
+
+// Intents that steer the call.
+const (
+	IntentYes IntentKind = "yes"
+	IntentNo  IntentKind = "no"
+	// IntentDone is "that's all".
+	IntentDone IntentKind = "done"
+	// IntentRepeat is "say that again".
+	IntentRepeat IntentKind = "repeat"
+	// IntentRecap is "what have I got so far?", or "what is my total?".
+	IntentRecap IntentKind = "recap"
+	// IntentWait is "hold on", or a sentence that was left unfinished.
+	IntentWait IntentKind = "wait"
+	// IntentCancel gives up the whole order.
+	IntentCancel  IntentKind = "cancel"
+	IntentGoodbye IntentKind = "goodbye"
+	// IntentPerson asks for staff, or raises a matter that is theirs.
+	IntentPerson IntentKind = "person"
+	// IntentAsk is a question, in Inquiry and Words.
+	IntentAsk IntentKind = "ask"
+	// IntentChat was understood, and asks for nothing: "hello", "I'd like to order".
+	IntentChat IntentKind = "chat"
+)
+
+// Intents about the caller. Each has its value in Words.
+const (
+	IntentName IntentKind = "name"
+	// IntentPhone has the digits of a whole number.
+	IntentPhone IntentKind = "phone"
+	// IntentBadPhone has digits that are too few or too many.
+	IntentBadPhone IntentKind = "bad_phone"
+	// IntentAllergy has what the caller is allergic to, such as "shellfish".
+	IntentAllergy IntentKind = "allergy"
+)
+
+// Intents for words that cannot be used. The caller is told so.
+const (
+	// IntentOffMenu names in Words something that the menu lacks. An
+	// IntentClarify after it offers the nearest.
+	IntentOffMenu IntentKind = "off_menu"
+	// IntentNotInCart names in Words something to change that was not ordered.
+	IntentNotInCart IntentKind = "not_in_cart"
+	// IntentForbidden tries to set a price or a rule.
+	IntentForbidden IntentKind = "forbidden"
+	// IntentUnclear is speech that was not understood. Words has the part in
+	// question, or is empty if that is the whole turn.
+	IntentUnclear IntentKind = "unclear"
+	// IntentTooLong is a turn past the limit on words.
+	IntentTooLong IntentKind = "too_long"
+)
+
+// HandoffReason is why a call went to staff.
+type HandoffReason string
+
+// The reasons for a hand-off.
+const (
+	HandoffAsked     HandoffReason = "asked"
+	HandoffComplaint HandoffReason = "complaint"
+	HandoffRefund    HandoffReason = "refund"
+	HandoffReaction  HandoffReason = "allergic_reaction"
+	HandoffDriver    HandoffReason = "driver"
+	HandoffSupplier  HandoffReason = "supplier"
+	HandoffTable     HandoffReason = "table"
+	HandoffCatering  HandoffReason = "catering"
+	HandoffAllergy   HandoffReason = "allergy"
+	// HandoffStuck is for a caller whom the agent keeps failing to understand.
+	HandoffStuck HandoffReason = "stuck"
+	// HandoffOrder is for a change that the kitchen can no longer take.
+	HandoffOrder HandoffReason = "order"
+	// HandoffUncertain is for an order that may or may not have been placed.
+	HandoffUncertain HandoffReason = "uncertain"
+)
+
+// Inquiry is a caller's question, with the menu entries that it names.
+type Inquiry struct {
+	Topic Topic `json:"topic"`
+	// SKUs are the items asked about, by name or as "it".
+	SKUs []string `json:"skus,omitempty"`
+	// Options are the ids of options asked about, and Groups those of groups.
+	Options  []string `json:"options,omitempty"`
+	Groups   []string `json:"groups,omitempty"`
+	Category string   `json:"category,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
+	// Allergens are named as a menu would list them.
+	Allergens []string `json:"allergens,omitempty"`
+}
+
+// Topic is what a question is about.
+type Topic string
+
+// The topics.
+const (
+	TopicPrice Topic = "price"
+	// TopicHave is "do you have onion rings?".
+	TopicHave Topic = "have"
+	// TopicList is "what sauces are there?" or "what vegan sides do you have?".
+	TopicList Topic = "list"
+	// TopicDescribe is "what comes on it?".
+	TopicDescribe Topic = "describe"
+	// TopicDiet is "does it have nuts?" or "is it vegan?".
+	TopicDiet     Topic = "diet"
+	TopicHours    Topic = "hours"
+	TopicAddress  Topic = "address"
+	TopicWait     Topic = "wait"
+	TopicDelivery Topic = "delivery"
+	TopicSpecials Topic = "specials"
+	TopicPayment  Topic = "payment"
+	// TopicNumber is "what was my order number?".
+	TopicNumber Topic = "number"
+	// TopicAgent is "am I talking to a robot?".
+	TopicAgent Topic = "agent"
+	// TopicOther is answered from the owner's facts, if at all.
+	TopicOther Topic = "other"
+)

@@ -1,0 +1,41 @@
+package order
+
+// Question is what the agent asked last, and so how to read the next words.
+type Question struct {
+	Kind QuestionKind `json:"kind"`
+	// Line, Path and Group place an AskChoice: see Gap.
+	Line  LineID   `json:"line,omitempty"`
+	Path  []string `json:"path,omitempty"`
+	Group string   `json:"group,omitempty"`
+	// Readings are what an AskWhich names.
+	Readings []Edit `json:"readings,omitempty"`
+	// Reason is why an AskPerson offers one.
+	Reason HandoffReason `json:"reason,omitempty"`
+}
+
+// QuestionKind says what a Question asks.
+type QuestionKind string
+
+// The questions.
+const (
+	// AskOrder is "what can I get you?", with an empty cart.
+	AskOrder QuestionKind = "order"
+	// AskMore is "anything else?".
+	AskMore QuestionKind = "more"
+	// AskChoice asks for a required choice: "what size?".
+	AskChoice QuestionKind = "choice"
+	// AskWhich names two or more readings, or offers one for a yes or no.
+	AskWhich QuestionKind = "which"
+	AskName  QuestionKind = "name"
+	AskPhone QuestionKind = "phone"
+	// AskConfirm is the read-back. A yes to it places the order.
+	AskConfirm QuestionKind = "confirm"
+	// AskChange is "what should I change?", after a no to the read-back.
+	AskChange QuestionKind = "change"
+	// AskCancel checks that a placed order is to be cancelled.
+	AskCancel QuestionKind = "cancel"
+	// AskPerson offers a member of staff, for a yes or no.
+	AskPerson QuestionKind = "person"
+	// AskAfter is "anything else I can help with?", once the order is placed.
+	AskAfter QuestionKind = "after"
+)
