@@ -94,7 +94,7 @@ func (a account) own(root string) error {
 		if err != nil {
 			return err
 		}
-		if stat, ok := info.Sys().(*syscall.Stat_t); ok && stat.Uid == uint32(a.uid) {
+		if ownerOf(info) == a.uid {
 			return nil
 		}
 		return os.Lchown(path, a.uid, a.gid)

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 
 	"voiced/internal/devstack/internal/filelock"
@@ -64,5 +65,9 @@ func serverDir(dataDir, name string) (string, error) {
 	if dataDir == "" {
 		return "", errNoDataDir
 	}
-	return filepath.Abs(filepath.Join(dataDir, name))
+	dir, err := filepath.Abs(filepath.Join(dataDir, name))
+	if strings.ContainsAny(dir, "\r\n") { // PostgreSQL writes the path into a file that is read by line.
+		return "", fmt.Errorf("the data folder's path %q has a line break in it", filepath.Dir(dir))
+	}
+	return dir, err
 }

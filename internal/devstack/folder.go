@@ -48,6 +48,9 @@ func (r record) alive() bool {
 }
 
 func claimFolder(ctx context.Context, path string) (_ *folder, err error) {
+	if err := checkOwner(path); err != nil {
+		return nil, err
+	}
 	f := &folder{path: path}
 	if f.disown, err = claim(path, ownerLock); err != nil {
 		return nil, err
@@ -64,6 +67,16 @@ func claimFolder(ctx context.Context, path string) (_ *folder, err error) {
 	f.log, err = os.OpenFile(f.file(logFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	return f, err
 }
+
+// checkOwner keeps root out of another user's folder: one run under sudo would leave files that they cannot open.
+func checkOwner(path string) error {
+	if info, err := os.Stat(path); err == nil && os.Geteuid() == 0 && ownerOf(info) != 0 {
+		return fmt.Errorf("%s belongs to user %d: run voiced as that user, or choose another folder with --data", path, ownerOf(info))
+	}
+	return nil
+}
+
+func ownerOf(info os.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Uid) }
 
 func (f *folder) file(name string) string { return filepath.Join(f.path, name) }
 
