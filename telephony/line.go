@@ -6,16 +6,22 @@ package telephony
 
 import (
 	"context"
+	"errors"
 
 	"voiced/order"
 )
 
 // Handler runs one call. Returning from it hangs up, so it first waits for the
-// mark after its last words.
+// mark after its last words. Its context ends when the server stops, and not
+// when the caller hangs up, which must not cancel an order being placed.
 type Handler func(ctx context.Context, line Line)
 
+// ErrNoBranch is how an application turns away a call for a number or a branch
+// that it does not know.
+var ErrNoBranch = errors.New("no such branch")
+
 // Line is one caller's connection. Its methods are safe for concurrent use,
-// and never wait for audio to play.
+// and never wait for audio to play. Once the line has ended, they fail.
 type Line interface {
 	Info() Info
 	// Events delivers what the caller's side does, in order. It is closed when
