@@ -1,0 +1,68 @@
+package phone
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+)
+
+type verb struct {
+	XMLName xml.Name
+	Action  string   `xml:"action,attr"`
+	Text    string   `xml:",chardata"`
+	Streams []stream `xml:"Stream"`
+}
+
+type stream struct {
+	URL        string      `xml:"url,attr"`
+	Parameters []parameter `xml:"Parameter"`
+}
+
+type parameter struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+// parseTwiML refuses what Twilio would, and any verb that the phone cannot run.
+func parseTwiML(r io.Reader) ([]verb, error) {
+	var doc struct {
+		XMLName xml.Name `xml:"Response"`
+		Verbs   []verb   `xml:",any"`
+	}
+	if err := xml.NewDecoder(r).Decode(&doc); err != nil {
+		return nil, fmt.Errorf("bad TwiML: %w", err)
+	}
+	for _, v := range doc.Verbs {
+		if err := v.check(); err != nil {
+			return nil, fmt.Errorf("bad TwiML: <%s> %w", v.XMLName.Local, err)
+		}
+	}
+	return doc.Verbs, nil
+}
+
+func (v verb) check() error {
+	switch v.XMLName.Local {
+	case "Hangup", "Reject":
+	case "Say", "Dial":
+		if strings.TrimSpace(v.Text) == "" {
+			return errors.New("is empty")
+		}
+	case "Connect":
+		if len(v.Streams) != 1 {
+			return errors.New("must have one Stream")
+		}
+		if strings.Contains(v.Streams[0].URL, "?") {
+			return errors.New("has a Stream whose URL has a query")
+		}
+		for _, p := range v.Streams[0].Parameters {
+			if len(p.Name)+len(p.Value) >= 500 {
+				return errors.New("has a Parameter of 500 characters or more")
+			}
+		}
+	default:
+		return errors.New("is not a verb that this phone knows")
+	}
+	return nil
+}
