@@ -1,0 +1,119 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"voiced/order"
+)
+
+// OrderState is the part of an order that changes. Each Version of it is kept in order_events.
+type OrderState struct {
+	ID       string
+	Branch   string
+	CallID   string
+	Version  int
+	Revision int
+	Status   Status
+	// Day, as 2006-01-02, is the branch's date on which Number was given.
+	Day     string
+	Number  int
+	ReadyAt time.Time
+	// Holds is by stock entry.
+	Holds map[string]Hold
+}
+
+// Hold is an order's claim on one stock entry.
+type Hold struct {
+	Portions int `json:"portions"`
+	// Counted is how many of them came off a count, and so can go back to one.
+	Counted int `json:"counted,omitempty"`
+}
+
+// Key is the idempotency key of an order's revision.
+type Key [sha256.Size]byte
+
+// Answer is what a Key was first answered.
+type Answer struct {
+	Branch  string
+	Digest  string
+	Outcome order.Outcome
+}
+
+// Answer looks a key up.
+func (t *Tx) Answer(ctx context.Context, key Key) (a Answer, found bool, err error) {
+	err = t.tx.QueryRow(ctx, `SELECT o.branch_id, r.digest, r.outcome FROM order_revisions r JOIN orders o ON o.id = r.order_id WHERE r.key = $1`,
+		key[:]).Scan(&a.Branch, &a.Digest, &a.Outcome)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return a, false, nil
+	}
+	return a, err == nil, err
+}
+
+// OrderState returns how an order stands, or ErrNoOrder.
+func (t *Tx) OrderState(ctx context.Context, orderID string) (OrderState, error) {
+	var o OrderState
+	err := t.tx.QueryRow(ctx, `
+		SELECT id, branch_id, coalesce(call_id, ''), version, revision, status, to_char(day, 'YYYY-MM-DD'), number, ready_at, holds
+		FROM orders WHERE id = $1`, cleanText(orderID),
+	).Scan(&o.ID, &o.Branch, &o.CallID, &o.Version, &o.Revision, &o.Status, &o.Day, &o.Number, &o.ReadyAt, &o.Holds)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return o, ErrNoOrder
+	}
+	return o, err
+}
+
+// NextNumber gives out a ticket number for a day, written as 2006-01-02.
+func (t *Tx) NextNumber(ctx context.Context, branchID, day string) (number int, err error) {
+	err = t.tx.QueryRow(ctx, `
+		INSERT INTO ticket_counters (branch_id, day, last) VALUES ($1, $2, 1)
+		ON CONFLICT (branch_id, day) DO UPDATE SET last = ticket_counters.last + 1 RETURNING last`, branchID, day).Scan(&number)
+	return number, err
+}
+
+// SaveOrder logs a new version of an order, and makes it the current one.
+func (t *Tx) SaveOrder(ctx context.Context, o OrderState, actor string, at time.Time) error {
+	if o.Holds == nil {
+		o.Holds = map[string]Hold{}
+	}
+	var batch pgx.Batch
+	batch.Queue(`
+		INSERT INTO orders (id, branch_id, call_id, day, number, placed_at, version, revision, status, ready_at, holds, changed_at)
+		VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8, $9, $10, $11, $6)
+		ON CONFLICT (id) DO UPDATE SET version = $7, revision = $8, status = $9, ready_at = $10, holds = $11, changed_at = $6`,
+		o.ID, o.Branch, o.CallID, o.Day, o.Number, at, o.Version, o.Revision, o.Status, o.ReadyAt, o.Holds)
+	batch.Queue(`
+		INSERT INTO order_events (order_id, version, branch_id, actor, at, policy_version, revision, status, day, number, ready_at, holds)
+		SELECT o.id, o.version, o.branch_id, $2, o.changed_at, b.policy_version, o.revision, o.status, o.day, o.number, o.ready_at, o.holds
+		FROM orders o JOIN branches b ON b.id = o.branch_id WHERE o.id = $1`, o.ID, actor)
+	return t.tx.SendBatch(ctx, &batch).Close()
+}
+
+// SaveRevision stores a placement of a saved order under its key, with its
+// answer. One that cancels keeps the content of the revision before it.
+func (t *Tx) SaveRevision(ctx context.Context, key Key, p order.Placement, outcome order.Outcome) error {
+	const insert = `INSERT INTO order_revisions (key, order_id, revision, digest, outcome, call_id,
+		menu_version, lines, ticket, total, currency, name_ref, phone_ref, allergy_refs) `
+	args := []any{key[:], p.OrderID, p.Revision, p.Digest, outcome, p.CallID}
+	if p.Cancel {
+		_, err := t.tx.Exec(ctx, insert+`
+			SELECT $1, order_id, $3, $4, $5, $6, menu_version, lines, ticket, total, currency, name_ref, phone_ref, allergy_refs
+			FROM order_revisions WHERE order_id = $2 ORDER BY revision DESC LIMIT 1`, args...)
+		return err
+	}
+	allergies := make([]string, len(p.Allergies))
+	for i, allergy := range p.Allergies {
+		allergies[i] = allergy.Ref
+	}
+	var batch pgx.Batch
+	batch.Queue(insert+`VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+		append(args, p.MenuVersion, p.Lines, p.Ticket, p.Total, p.Currency, p.Name.Ref, p.Phone.Ref, allergies)...)
+	if err := queueTexts(&batch, p.CallID, append([]order.Private{p.Name, p.Phone}, p.Allergies...)); err != nil {
+		return err
+	}
+	return t.tx.SendBatch(ctx, &batch).Close()
+}

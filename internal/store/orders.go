@@ -1,0 +1,131 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"voiced/menu"
+	"voiced/order"
+)
+
+// Order is an order at its latest revision.
+type Order struct {
+	ID     string
+	CallID string
+	// Number is the ticket's. It starts again each day at each branch.
+	Number int
+	// Revision counts the caller's changes, and Version every change, staff's too.
+	Revision int
+	Version  int
+	Status   Status
+	Lines    []order.Line
+	Ticket   []order.TicketLine
+	Total    menu.Money
+	Currency menu.Currency
+	// Name, Phone and Allergies are empty once they have been erased.
+	Name      string
+	Phone     string
+	Allergies []string
+	PlacedAt  time.Time
+	ReadyAt   time.Time
+
+	position int64
+}
+
+// Status is how far the kitchen is with an order.
+type Status string
+
+// The statuses.
+const (
+	StatusNew       Status = "new"
+	StatusPreparing Status = "preparing"
+	StatusReady     Status = "ready"
+	StatusDone      Status = "done"
+	StatusCancelled Status = "cancelled"
+)
+
+// Valid reports whether s is one of the statuses.
+func (s Status) Valid() bool {
+	return s == StatusNew || s == StatusPreparing || s == StatusReady || s == StatusDone || s == StatusCancelled
+}
+
+const (
+	// MaxPage is the most orders in one page.
+	MaxPage = 200
+	// MaxOpen is the most open orders that OpenOrders returns, and the most cancelled ones.
+	MaxOpen = 500
+	// CancelledFor is how long OpenOrders still returns a cancelled order.
+	CancelledFor = 15 * time.Minute
+)
+
+// Orders returns a page of a branch's orders, newest first, and the cursor of
+// the next page, which is empty after the last. The first page has no cursor.
+func (s *Store) Orders(ctx context.Context, branchID, cursor string, limit int) (page []Order, next string, err error) {
+	if limit < 1 || limit > MaxPage {
+		return nil, "", fmt.Errorf("a page of %d orders is outside 1 to %d", limit, MaxPage)
+	}
+	before := int64(1<<63 - 1)
+	if cursor != "" {
+		if before, err = strconv.ParseInt(cursor, 10, 64); err != nil || before < 1 {
+			return nil, "", ErrBadCursor
+		}
+	}
+	page, err = s.readOrders(ctx, `SELECT * FROM orders WHERE branch_id = $1 AND position < $2 ORDER BY position DESC LIMIT $3`, "DESC", branchID, before, limit+1)
+	if len(page) > limit {
+		page = page[:limit]
+		next = strconv.FormatInt(page[limit-1].position, 10)
+	}
+	return page, next, err
+}
+
+// OpenOrders returns what a kitchen's board shows, oldest first: orders that
+// are not done, and those just cancelled. Past MaxOpen it leaves out the
+// oldest, so that a new ticket always shows.
+func (s *Store) OpenOrders(ctx context.Context, branchID string) ([]Order, error) {
+	return s.readOrders(ctx, `
+		(SELECT * FROM orders WHERE branch_id = $1 AND status IN ('new', 'preparing', 'ready') ORDER BY position DESC LIMIT $2)
+		UNION ALL
+		(SELECT * FROM orders WHERE branch_id = $1 AND status = 'cancelled' AND changed_at > $3 ORDER BY changed_at DESC LIMIT $2)`,
+		"ASC", branchID, MaxOpen, time.Now().Add(-CancelledFor))
+}
+
+// Order returns one of a branch's orders.
+func (s *Store) Order(ctx context.Context, branchID, orderID string) (Order, error) {
+	found, err := s.readOrders(ctx, `SELECT * FROM orders WHERE branch_id = $1 AND id = $2`, "ASC", branchID, cleanText(orderID))
+	if err != nil {
+		return Order{}, err
+	}
+	if len(found) == 0 {
+		return Order{}, ErrNoOrder
+	}
+	return found[0], nil
+}
+
+// readOrders fills in the rows that selection picks; its $1 is the branch.
+// OFFSET 0 keeps the join one index look-up an order, whatever the planner guesses.
+func (s *Store) readOrders(ctx context.Context, selection, direction, branchID string, args ...any) ([]Order, error) {
+	rows, _ := s.pool.Query(ctx, `
+		SELECT o.position, o.id, coalesce(o.call_id, ''), o.number, o.revision, o.version, o.status, o.placed_at, o.ready_at,
+			r.lines, r.ticket, r.total, r.currency,
+			coalesce((SELECT text FROM private_texts WHERE ref = r.name_ref), ''),
+			coalesce((SELECT text FROM private_texts WHERE ref = r.phone_ref), ''),
+			nullif(array_remove(ARRAY(
+				SELECT (SELECT text FROM private_texts WHERE ref = a.ref) FROM unnest(r.allergy_refs) WITH ORDINALITY a (ref, n) ORDER BY a.n), NULL), '{}')
+		FROM (`+selection+`) o, LATERAL (SELECT * FROM order_revisions WHERE order_id = o.id AND revision = o.revision OFFSET 0) r
+		ORDER BY o.position `+direction, append([]any{cleanText(branchID)}, args...)...) // the rows hold the error
+	orders, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (Order, error) {
+		var o Order
+		err := row.Scan(&o.position, &o.ID, &o.CallID, &o.Number, &o.Revision, &o.Version, &o.Status, &o.PlacedAt, &o.ReadyAt,
+			&o.Lines, &o.Ticket, &o.Total, &o.Currency, &o.Name, &o.Phone, &o.Allergies)
+		o.PlacedAt, o.ReadyAt = o.PlacedAt.UTC(), o.ReadyAt.UTC()
+		return o, err
+	})
+	if err == nil && len(orders) == 0 {
+		_, err = s.Branch(ctx, branchID)
+	}
+	return orders, err
+}

@@ -1,0 +1,80 @@
+// Package kitchen holds an order's transactions: placing, revising and
+// cancelling it for a caller, and moving it along for staff. Each commits
+// whole or not at all, and a placement commits once however often it is sent.
+package kitchen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"voiced/internal/store"
+)
+
+var (
+	// ErrUnknown is for a placement that may have been committed. Placing it
+	// again settles the matter. After any other error it was not committed.
+	ErrUnknown = errors.New("the order may or may not have gone through")
+	// ErrConflict is for a change that was made to an order as it no longer is,
+	// and for a revision that was already placed with other content.
+	ErrConflict = errors.New("the order has changed")
+)
+
+// Kitchen takes orders. It is safe for concurrent use, on any number of nodes.
+type Kitchen struct {
+	store *store.Store
+	// deadline bounds one Place, with its retries.
+	deadline time.Duration
+}
+
+// New returns a Kitchen that keeps its orders in s.
+func New(s *store.Store) *Kitchen { return &Kitchen{store: s, deadline: 10 * time.Second} }
+
+// Advance gives an order another status for a member of staff, who saw it at
+// version. It may go back, to undo a slip, but a cancelled order stays
+// cancelled. The actor is logged for ever, so it is an id and not a name.
+func (k *Kitchen) Advance(ctx context.Context, branchID, orderID string, version int, status store.Status, actor string) error {
+	if !status.Valid() {
+		return fmt.Errorf("%.40q is not a status: use new, preparing, ready, done or cancelled", status)
+	}
+	if actor == "" {
+		return errors.New("a change of status needs an actor")
+	}
+	return k.store.Transact(ctx, func(tx *store.Tx) error {
+		if err := tx.LockOrder(ctx, orderID); err != nil {
+			return err
+		}
+		o, err := tx.OrderState(ctx, orderID)
+		switch {
+		case err != nil:
+			return err
+		case o.Branch != branchID:
+			return store.ErrNoOrder
+		case o.Version != version:
+			return fmt.Errorf("%w: it is at version %d, not %d", ErrConflict, o.Version, version)
+		case o.Status == status:
+			return nil
+		case o.Status == store.StatusCancelled:
+			return fmt.Errorf("%w: it was cancelled", ErrConflict)
+		}
+		now := time.Now()
+		if status == store.StatusCancelled {
+			if err := tx.LockBranch(ctx, branchID); err != nil {
+				return err
+			}
+			if _, err := hold(ctx, tx, &o, nil, now); err != nil {
+				return err
+			}
+		}
+		o.Status = status
+		return save(ctx, tx, o, actor, now)
+	})
+}
+
+// save writes an order's next version. Every change passes through here, so
+// whatever must commit with one, such as a job to deliver it, belongs here.
+func save(ctx context.Context, tx *store.Tx, o store.OrderState, actor string, at time.Time) error {
+	o.Version++
+	return tx.SaveOrder(ctx, o, actor, at)
+}
