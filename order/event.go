@@ -23,6 +23,8 @@ type Input struct {
 	// SKUs, and options as "group id/option id".
 	Closed  bool     `json:"closed,omitempty"`
 	SoldOut []string `json:"sold_out,omitempty"`
+	// Unstaffed is true when the call cannot be put through to a person.
+	Unstaffed bool `json:"unstaffed,omitempty"`
 
 	Outcome Outcome `json:"outcome,omitzero"`
 	// Ending is an InputEnd's cause.
@@ -101,7 +103,9 @@ const (
 
 // Events of the conversation.
 const (
-	EventStarted  EventKind = "started"
+	EventStarted EventKind = "started"
+	// EventSpoke opens each of the caller's turns.
+	EventSpoke    EventKind = "spoke"
 	EventNamed    EventKind = "named"
 	EventPhoned   EventKind = "phoned"
 	EventAllergy  EventKind = "allergy"
@@ -110,6 +114,12 @@ const (
 	EventRecapped EventKind = "recapped"
 	EventWaited   EventKind = "waited"
 	EventSilent   EventKind = "silent"
+	// EventInvited is a yes to "anything else?": the caller is to go ahead.
+	EventInvited EventKind = "invited"
+	// EventWarned has Entries that hold an Allergen, or are not known not to.
+	EventWarned EventKind = "warned"
+	// EventReminded stops a caller from leaving in the belief that they ordered.
+	EventReminded EventKind = "reminded"
 	// EventStalled is a turn that failed to answer the open question.
 	EventStalled   EventKind = "stalled"
 	EventAsked     EventKind = "asked"
@@ -119,6 +129,8 @@ const (
 
 // Events of placing.
 const (
+	// EventReadBack has the Digest of the order that is being read out.
+	EventReadBack EventKind = "read_back"
 	// EventConfirmed is consent to Digest, and EventWithdrawn to cancelling.
 	EventConfirmed EventKind = "confirmed"
 	EventWithdrawn EventKind = "withdrawn"
@@ -169,6 +181,8 @@ const (
 const (
 	RefusedSoldOut RefusalReason = "sold_out"
 	RefusedClosed  RefusalReason = "closed"
+	// RefusedUnstaffed is a request for a person on a call that can reach none.
+	RefusedUnstaffed RefusalReason = "unstaffed"
 	// RefusedStarted is a change to an order that is being cooked, or is closed.
 	RefusedStarted RefusalReason = "already_started"
 )

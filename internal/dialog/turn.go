@@ -3,6 +3,8 @@ package dialog
 import (
 	"strings"
 
+	"voiced/internal/phrase"
+	"voiced/internal/understand"
 	"voiced/order"
 )
 
@@ -31,15 +33,8 @@ type Reply struct {
 	Cart   Cart
 }
 
-// Phrase is a sentence or so, synthesised in one piece.
-type Phrase struct {
-	Text string
-	// Personal marks a phrase that must never be cached.
-	Personal bool
-	// ReadBack is set on the phrase that ends a read-back's items and total.
-	// A yes is consent only if its Turn returns it in Heard.
-	ReadBack string
-}
+// Phrase is a piece of a Reply.
+type Phrase = phrase.Phrase
 
 // Action is what follows a Reply.
 type Action uint8
@@ -72,17 +67,17 @@ func (r Reply) Text() string {
 }
 
 // Completeness is how finished a turn's words sound, given the open question.
-type Completeness uint8
+type Completeness = understand.Completeness
 
 // The degrees of completeness.
 const (
 	// Open words could be a whole turn, or the start of one.
-	Open Completeness = iota
+	Open = understand.Open
 	// Complete words answer the question or make a whole order.
-	Complete
+	Complete = understand.Complete
 	// Unfinished words cannot end a turn: "a large pizza with".
-	Unfinished
+	Unfinished = understand.Unfinished
 	// Backchannel words only show that the caller is listening: "mm-hm", "okay".
 	// While the agent speaks they are no interruption; after it, they are Complete.
-	Backchannel
+	Backchannel = understand.Backchannel
 )

@@ -1,0 +1,66 @@
+// Command voiced answers a restaurant's phone and takes the order.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"github.com/redis/go-redis/v9/logging"
+)
+
+type cli struct {
+	Dev    devCmd    `cmd:"" help:"Run everything on this machine, with a demo restaurant."`
+	Serve  serveCmd  `cmd:"" help:"Run the server against your own PostgreSQL, Redis and speech services."`
+	Speech speechCmd `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
+	Call   callCmd   `cmd:"" help:"Phone a running server with typed text or WAV files."`
+	Eval   evalCmd   `cmd:"" help:"Rehearse calls from a file of cases, and score them."`
+	Menu   menuCmd   `cmd:"" help:"Load a menu, or print its schema."`
+}
+
+// The exit statuses besides 0.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	logging.Disable() // the cache logs a lost Redis once, and not at every dial
+
+	parser := kong.Must(&cli{}, kong.Name("voiced"), kong.Description("Answers a restaurant's phone and takes the order."),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "voiced: %v (see --help)\n", err)
+		return exitUsage
+	}
+	switch err := command.Run(); {
+	case err == nil:
+		return 0
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		return exitInterrupted
+	default:
+		fmt.Fprintf(os.Stderr, "voiced: %v\n", err)
+		return exitFailed
+	}
+}
+
+// logFlags are the flags of every command that logs.
+type logFlags struct {
+	LogLevel slog.Level `env:"VOICED_LOG_LEVEL" default:"info" placeholder:"LEVEL" help:"debug, info, warn or error."`
+}
+
+func (f logFlags) logOptions() *slog.HandlerOptions { return &slog.HandlerOptions{Level: f.LogLevel} }

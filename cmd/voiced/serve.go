@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+
+	"voiced/internal/app"
+)
+
+type serveCmd struct {
+	Listen string `env:"VOICED_LISTEN" default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to serve HTTP on."`
+	app.Settings
+	logFlags
+}
+
+func (c *serveCmd) Run(ctx context.Context) error {
+	if err := c.Check(); err != nil {
+		return err
+	}
+	var missing []string
+	for _, setting := range [][2]string{{"VOICED_DATABASE_URL", c.DatabaseURL}, {"VOICED_STT_URL", c.STTURL}, {"VOICED_TTS_URL", c.TTSURL}} {
+		if setting[1] == "" {
+			missing = append(missing, setting[0])
+		}
+	}
+	if len(missing) > 0 {
+		return fmt.Errorf("serve needs %s; `voiced dev` runs with no settings", strings.Join(missing, ", "))
+	}
+	listener, err := listen(ctx, c.Listen)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = listener.Close() }()
+
+	log := slog.New(slog.NewJSONHandler(os.Stderr, c.logOptions()))
+	server, err := app.Open(ctx, app.Config{Settings: c.Settings, Log: log})
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if c.TwilioAuthToken == "" {
+		log.Warn("VOICED_TWILIO_AUTH_TOKEN is not set, so every Twilio call is refused")
+	}
+	if c.APIToken == "" {
+		log.Warn("VOICED_API_TOKEN is not set, so nobody can sign in")
+	}
+	log.Info("serving", "address", listener.Addr().String())
+	return server.Serve(ctx, listener)
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("%w; give another address with --listen, such as 127.0.0.1:8081", err)
+	}
+	return listener, nil
+}

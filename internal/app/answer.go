@@ -1,0 +1,103 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/google/uuid"
+
+	"voiced/internal/branch"
+	"voiced/internal/call"
+	"voiced/internal/dialog"
+	"voiced/internal/store"
+	"voiced/kitchen"
+	"voiced/order"
+	"voiced/telephony"
+)
+
+// startTimeout is how long a caller waits for the database before the apology.
+const startTimeout = 3 * time.Second
+
+// admit turns away only a call that is for no branch. With the database down
+// it is let in, to hear the apology in our own voice and reach the staff.
+func (a *App) admit(ctx context.Context, info telephony.Info) error {
+	if _, err := a.branches.find(ctx, info); errors.Is(err, branch.ErrUnknown) {
+		return telephony.ErrNoBranch
+	}
+	return nil
+}
+
+// answer runs one call, from any line.
+func (a *App) answer(ctx context.Context, line telephony.Line) {
+	info, id := line.Info(), newID()
+	defer a.metrics.call(info.Kind)()
+	cfg := a.speech
+	cfg.Log = a.cfg.Log.With("call", id)
+
+	b, err := a.branches.find(ctx, info)
+	cfg.StaffNumber = b.StaffNumber
+	var conversation *dialog.Dialog
+	if err == nil {
+		conversation, err = a.begin(ctx, id, b.ID, line, cfg.Log)
+	}
+	if errors.Is(err, store.ErrCallExists) {
+		cfg.Log.Warn("a second start of one call was refused")
+		return
+	} else if err != nil {
+		cfg.Log.Error("the call could not start", "error", err)
+		call.Apologise(ctx, line, cfg)
+		return
+	}
+	cfg.Log.Info("call started", "branch", b.ID, "line", info.Kind)
+	call.Run(ctx, line, conversation, cfg)
+	state := conversation.State()
+	cfg.Log.Info("call ended", "ending", state.Ending, "placed", state.Placed != nil)
+}
+
+func (a *App) begin(ctx context.Context, id, branchID string, line telephony.Line, log *slog.Logger) (*dialog.Dialog, error) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	snapshot, err := a.cache.Snapshot(ctx, branchID)
+	if err != nil {
+		return nil, err
+	}
+	if snapshot.MenuVersion == "" {
+		return nil, fmt.Errorf("the branch %s has no menu", branchID)
+	}
+	agent, err := a.branches.agent(ctx, snapshot.MenuVersion)
+	if err != nil {
+		return nil, err
+	}
+	info := line.Info()
+	callLog, err := a.store.BeginCall(ctx, store.Call{ID: id, Branch: branchID, Line: info.Kind, CarrierID: info.ID, At: time.Now()})
+	if err != nil {
+		return nil, err
+	}
+	_, canTransfer := line.(telephony.Transferer)
+	return dialog.New(dialog.Config{
+		Agent: agent, Ledger: ledger{callLog, a.kitchen, log}, Branches: a.cache, Now: time.Now, Log: log,
+		CallID: id, OrderID: newID(), Branch: snapshot, From: info.From, CanTransfer: canTransfer,
+	}), nil
+}
+
+// newID returns an id that sorts by time, which keeps indexes compact.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// ledger is a call's log and the kitchen, as the dialog needs them.
+type ledger struct {
+	*store.CallLog
+	kitchen *kitchen.Kitchen
+	log     *slog.Logger
+}
+
+func (l ledger) Place(ctx context.Context, p order.Placement, records func(order.Outcome) []order.Record) (order.Outcome, error) {
+	outcome, err := l.kitchen.Place(ctx, l.CallLog, p, records)
+	if errors.Is(err, kitchen.ErrUnknown) {
+		l.log.Error("an order may or may not have been placed", "order", p.OrderID, "revision", p.Revision, "error", err)
+		return order.Outcome{Status: order.OutcomeUnknown}, nil
+	}
+	return outcome, err
+}

@@ -1,0 +1,93 @@
+// Package app wires voiced's parts into one server. `dev`, `serve` and the
+// end-to-end tests all run this same wiring.
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"voiced/cache"
+	"voiced/internal/call"
+	"voiced/internal/store"
+	"voiced/internal/voice"
+	"voiced/kitchen"
+	"voiced/stt/deepgram"
+	"voiced/tts/cartesia"
+)
+
+// Config is what a server needs.
+type Config struct {
+	Settings
+	// AnyNumber names a branch that answers the numbers that no branch has.
+	AnyNumber string
+	// AllowUnsigned takes Twilio calls with no signature.
+	AllowUnsigned bool
+	// PhraseDir, if set, keeps the fixed phrases' audio between runs.
+	PhraseDir string
+	Log       *slog.Logger
+}
+
+// App is a server that is ready to Serve.
+type App struct {
+	cfg      Config
+	store    *store.Store
+	cache    *cache.Cache
+	kitchen  *kitchen.Kitchen
+	speech   call.Config
+	branches *directory
+	metrics  *metrics
+
+	// sockets counts the calls in progress, which http.Server does not wait for.
+	sockets sync.WaitGroup
+	closers []func()
+}
+
+// Open connects to the database and migrates it. Redis and speech may be down.
+func Open(ctx context.Context, cfg Config) (_ *App, err error) {
+	a := &App{cfg: cfg, metrics: newMetrics()}
+	defer func() {
+		if err != nil {
+			a.Close()
+		}
+	}()
+	recognizer, err := deepgram.New(deepgram.Config{URL: cfg.STTURL, Key: cfg.STTKey})
+	if err != nil {
+		return nil, fmt.Errorf("VOICED_STT_URL: %w", err)
+	}
+	synthesizer, err := cartesia.New(cartesia.Config{
+		URL: cfg.TTSURL, Key: cfg.TTSKey, Voice: cfg.TTSVoice, Model: cfg.TTSModel, Version: cfg.TTSVersion, MaxContexts: cfg.TTSContexts,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("VOICED_TTS_URL: %w", err)
+	}
+	a.closers = append(a.closers, func() { _ = synthesizer.Close() })
+	speaker := voice.New(synthesizer, voice.Config{Dir: cfg.PhraseDir, Log: cfg.Log})
+	a.closers = append(a.closers, speaker.Close)
+	a.speech = call.Config{Recognizer: recognizer, Voice: speaker, Log: cfg.Log, OnTurn: a.metrics.turn}
+
+	if a.store, err = store.Open(ctx, cfg.DatabaseURL); err != nil {
+		return nil, err
+	}
+	a.closers = append(a.closers, a.store.Close)
+	if a.cache, err = cache.New(cfg.RedisURL, a.store, cfg.Log); err != nil {
+		return nil, fmt.Errorf("VOICED_REDIS_URL: %w", err)
+	}
+	a.closers = append(a.closers, func() { _ = a.cache.Close() })
+	a.kitchen = kitchen.New(a.store)
+	a.branches = newDirectory(a.store, speaker, cfg.AnyNumber, cfg.Log)
+	return a, nil
+}
+
+// Store is the server's database.
+func (a *App) Store() *store.Store { return a.store }
+
+// Close lets go of every connection. Call it after Serve has returned.
+func (a *App) Close() {
+	for _, closer := range slices.Backward(a.closers) {
+		closer()
+	}
+	a.closers = nil
+}

@@ -1,0 +1,102 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"voiced/internal/auth"
+	"voiced/internal/dashboard"
+	"voiced/telephony/browser"
+	"voiced/telephony/twilio"
+)
+
+// Serve answers calls and requests until ctx ends, and returns once every call has.
+func (a *App) Serve(ctx context.Context, listener net.Listener) error {
+	guard := auth.New(auth.Config{Token: a.cfg.APIToken, PublicURL: a.cfg.PublicURL})
+	pages := dashboard.New(dashboard.Config{Store: a.store, Kitchen: a.kitchen, Guard: guard, Logger: a.cfg.Log})
+	routes, err := a.routes(guard, pages)
+	if err != nil {
+		return err
+	}
+	if err := a.branches.load(ctx); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	background.Go(func() { a.branches.follow(ctx) })
+
+	server := &http.Server{
+		Handler:           routes,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(a.cfg.Log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	stop()
+	pages.Close()
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		_ = server.Close()
+	}
+	a.sockets.Wait()
+	background.Wait()
+	return err
+}
+
+func (a *App) routes(guard *auth.Guard, pages http.Handler) (http.Handler, error) {
+	log := a.cfg.Log
+	phone, err := twilio.New(twilio.Config{
+		AuthToken: a.cfg.TwilioAuthToken, PublicURL: a.cfg.PublicURL, AllowUnsigned: a.cfg.AllowUnsigned,
+		Handler: a.answer, Admit: a.admit, Logger: log,
+	})
+	if err != nil {
+		return nil, err
+	}
+	page, err := browser.New(browser.Config{Handler: a.answer, Admit: a.admit, Logger: log})
+	if err != nil {
+		return nil, err
+	}
+
+	r := chi.NewRouter()
+	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	r.Get("/readyz", a.ready)
+	r.With(guard.Require).Method(http.MethodGet, "/metrics", a.metrics.handler())
+	r.With(a.awaited).Handle("/twilio/*", phone)
+	r.With(guard.Require, a.awaited).Method(http.MethodGet, "/call/socket", page)
+	r.Mount("/", pages)
+	return r, nil
+}
+
+func (a *App) awaited(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		a.sockets.Add(1)
+		defer a.sockets.Done()
+		next.ServeHTTP(w, r)
+	})
+}
+
+// ready fails without the database. Without Redis the server is only slower.
+func (a *App) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+	defer cancel()
+	if a.store.Ping(ctx) != nil {
+		http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = fmt.Fprintln(w, "ready")
+}

@@ -1,0 +1,165 @@
+package dialog
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"voiced/internal/branch"
+	"voiced/order"
+	"voiced/orderfsm"
+)
+
+// Ledger makes one call's steps durable.
+type Ledger interface {
+	Append(ctx context.Context, records ...order.Record) error
+	// Place commits a placement, together with the records that its outcome
+	// gives. A commit that may or may not have happened is OutcomeUnknown; an
+	// error means that it certainly did not.
+	Place(ctx context.Context, p order.Placement, records func(order.Outcome) []order.Record) (order.Outcome, error)
+}
+
+// Branches tells how a branch stands now.
+type Branches interface {
+	Snapshot(ctx context.Context, branchID string) (branch.Snapshot, error)
+}
+
+// Config is what one call needs.
+type Config struct {
+	Agent    *Agent
+	Ledger   Ledger
+	Branches Branches
+	Now      func() time.Time
+	Log      *slog.Logger
+
+	CallID, OrderID string
+	// Branch is the snapshot that the call begins with.
+	Branch branch.Snapshot
+	// From is the caller's number, if it is known.
+	From string
+	// CanTransfer is whether the line can put the caller through to a number.
+	CanTransfer bool
+}
+
+// Dialog is one call's conversation. Weigh and KeyTerms may be called at any
+// time; the other methods, one at a time.
+type Dialog struct {
+	cfg    Config
+	branch branch.Snapshot
+	at     atomic.Pointer[position]
+}
+
+// position is where a call stands. It moves on only when a step is durable.
+type position struct {
+	state orderfsm.State
+	seq   int
+	// refs finds the reference that each private text already has.
+	refs map[string]string
+	last []Phrase
+}
+
+// New returns a dialog that is ready to Greet.
+func New(cfg Config) *Dialog {
+	d := &Dialog{cfg: cfg, branch: cfg.Branch}
+	d.at.Store(&position{})
+	return d
+}
+
+// State is the call as of its last durable step.
+func (d *Dialog) State() orderfsm.State { return d.at.Load().state }
+
+// KeyTerms are the words for a recogniser to favour, the most useful first.
+func (d *Dialog) KeyTerms() []string { return d.cfg.Agent.KeyTerms() }
+
+// Greet opens the call.
+func (d *Dialog) Greet(ctx context.Context) (Reply, error) {
+	return d.advance(ctx, order.Input{Kind: order.InputStart, OrderID: d.cfg.OrderID, Phone: order.Private{Text: d.cfg.From}})
+}
+
+// Hear answers one turn. After an error nothing has changed.
+func (d *Dialog) Hear(ctx context.Context, turn Turn) (Reply, error) {
+	words, intents := d.understand(turn)
+	return d.Act(ctx, turn.Heard, words, intents)
+}
+
+// Act takes a turn whose meaning is already known.
+func (d *Dialog) Act(ctx context.Context, heard, words string, intents []order.Intent) (Reply, error) {
+	d.refresh(ctx)
+	return d.advance(ctx, order.Input{Kind: order.InputTurn, Heard: heard, Words: order.Private{Text: words}, Intents: intents})
+}
+
+// Silence prompts a caller who has said nothing, and in the end says goodbye.
+func (d *Dialog) Silence(ctx context.Context) (Reply, error) {
+	return d.advance(ctx, order.Input{Kind: order.InputSilence})
+}
+
+// End records why the line closed, unless the dialog itself ended the call.
+func (d *Dialog) End(ctx context.Context, why order.Ending) {
+	if s := d.State(); s.OrderID == "" || s.Ending != "" {
+		return
+	}
+	if _, err := d.advance(ctx, order.Input{Kind: order.InputEnd, Ending: why}); err != nil {
+		d.cfg.Log.Warn("the call's end was not recorded", "error", err)
+	}
+}
+
+// refresh keeps the last snapshot if there is no newer one to be had: the
+// kitchen checks stock again when it commits.
+func (d *Dialog) refresh(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if snapshot, err := d.cfg.Branches.Snapshot(ctx, d.branch.ID); err == nil {
+		d.branch = snapshot
+	}
+}
+
+// appendTimeout is how long a caller waits in silence for the database.
+const appendTimeout = 4 * time.Second
+
+// advance runs one input through the machine, and returns the reply once the
+// step is durable. A hang-up does not cancel it.
+func (d *Dialog) advance(ctx context.Context, in order.Input) (Reply, error) {
+	ctx = context.WithoutCancel(ctx)
+	first := d.step(*d.at.Load(), in)
+	first.answers = d.answer(ctx, first)
+	for _, effect := range first.effects {
+		if effect.Kind == orderfsm.EffectPlace {
+			return d.place(ctx, first, effect.Placement)
+		}
+	}
+	next, record, reply := d.speak(first)
+	ctx, cancel := context.WithTimeout(ctx, appendTimeout)
+	defer cancel()
+	if err := d.cfg.Ledger.Append(ctx, record); err != nil {
+		return Reply{}, fmt.Errorf("record step %d: %w", record.Seq, err)
+	}
+	d.at.Store(&next)
+	return reply, nil
+}
+
+// place commits the caller's yes, the order and the kitchen's answer as one.
+func (d *Dialog) place(ctx context.Context, yes step, p order.Placement) (Reply, error) {
+	p.Branch, p.CallID = d.branch.ID, d.cfg.CallID
+	conclude := func(o order.Outcome) (position, order.Record, Reply) {
+		decided := d.step(yes.after, order.Input{Kind: order.InputOutcome, At: yes.record.Input.At, Outcome: o})
+		for _, e := range yes.record.Events {
+			// The outcome itself tells the number, the wait and how to pay.
+			if e.Kind == order.EventInquired && (e.Inquiry.Topic == order.TopicAddress || e.Inquiry.Topic == order.TopicHours) {
+				decided.answers = yes.answers
+			}
+		}
+		return d.speak(decided)
+	}
+	outcome, err := d.cfg.Ledger.Place(ctx, p, func(o order.Outcome) []order.Record {
+		_, record, _ := conclude(o)
+		return []order.Record{yes.record, record}
+	})
+	if err != nil {
+		return Reply{}, fmt.Errorf("place revision %d: %w", p.Revision, err)
+	}
+	next, _, reply := conclude(outcome)
+	d.at.Store(&next)
+	return reply, nil
+}

@@ -1,0 +1,61 @@
+package dialog
+
+import (
+	"slices"
+	"strings"
+
+	"voiced/internal/understand"
+	"voiced/order"
+	"voiced/orderfsm"
+)
+
+func contextOf(s orderfsm.State) understand.Context {
+	return understand.Context{
+		Cart: s.Cart, Focus: s.Focus, Asked: s.Asked, Mentioned: s.Mentioned,
+		Named: !s.Name.IsZero(), Placed: s.Placed != nil,
+	}
+}
+
+// Weigh says how finished some words sound. It has no effects.
+func (d *Dialog) Weigh(words string) Completeness {
+	return d.cfg.Agent.parser.Weigh(words, contextOf(d.State()))
+}
+
+// understand returns the turn as the transcript will show it, and its meaning.
+func (d *Dialog) understand(turn Turn) (string, []order.Intent) {
+	state, parser := d.State(), d.cfg.Agent.parser
+	c := contextOf(state)
+	if turn.Keys != "" {
+		return "[keys " + turn.Keys + "]", d.keys(turn.Keys, c)
+	}
+	// The database stores neither bad UTF-8 nor NUL.
+	words := strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(turn.Words, " "), "\x00", " "))
+	intents := parser.Parse(words, c)
+	if c.Asked.Kind != order.AskPerson || !slices.ContainsFunc(intents, goesOn) {
+		return words, intents
+	}
+	// The caller passed over the offer of a person, and went back to the order.
+	// A yes in there is then no answer to either question.
+	c.Asked = d.cfg.Agent.machine.Next(state)
+	return words, slices.DeleteFunc(parser.Parse(words, c), func(i order.Intent) bool { return i.Kind == order.IntentYes })
+}
+
+func goesOn(i order.Intent) bool {
+	return !slices.Contains([]order.IntentKind{order.IntentYes, order.IntentNo, order.IntentPerson, order.IntentChat}, i.Kind)
+}
+
+// keys reads 1 as yes, 2 as no, 0 as a person, and more as a phone number.
+func (d *Dialog) keys(keys string, c understand.Context) []order.Intent {
+	digits := strings.Trim(keys, "#*")
+	switch {
+	case digits == "0":
+		return []order.Intent{{Kind: order.IntentPerson, Reason: order.HandoffAsked}}
+	case c.Asked.Kind == order.AskPhone && digits != "":
+		return d.cfg.Agent.parser.Parse(digits, c)
+	case digits == "1":
+		return []order.Intent{{Kind: order.IntentYes}}
+	case digits == "2":
+		return []order.Intent{{Kind: order.IntentNo}}
+	}
+	return []order.Intent{{Kind: order.IntentUnclear}}
+}

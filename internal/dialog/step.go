@@ -1,0 +1,120 @@
+package dialog
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"voiced/internal/answer"
+	"voiced/internal/phrase"
+	"voiced/order"
+	"voiced/orderfsm"
+)
+
+// step is one input, decided but not yet durable.
+type step struct {
+	before, after position
+	record        order.Record
+	effects       []orderfsm.Effect
+	answers       [][]string
+}
+
+var actors = map[order.InputKind]order.Actor{
+	order.InputStart: order.ActorCaller, order.InputTurn: order.ActorCaller,
+	order.InputSilence: order.ActorSystem, order.InputEnd: order.ActorSystem,
+	order.InputOutcome: order.ActorKitchen,
+}
+
+func (d *Dialog) step(from position, in order.Input) step {
+	if in.At.IsZero() {
+		in.At = d.cfg.Now().UTC().Truncate(time.Microsecond) // as the database keeps it
+	}
+	in.Closed, in.SoldOut = !d.branch.OpenAt(in.At), d.branch.SoldOut
+	in.Unstaffed = !d.cfg.CanTransfer || d.branch.StaffNumber == ""
+
+	s := step{before: from, after: from}
+	s.after.seq++
+	s.after.refs = map[string]string{}
+	maps.Copy(s.after.refs, from.refs)
+	s.record = order.Record{
+		CallID: d.cfg.CallID, Seq: s.after.seq, Actor: actors[in.Kind],
+		MenuVersion: d.cfg.Agent.menu.Version(), PolicyVersion: d.branch.PolicyVersion, MachineVersion: orderfsm.Version,
+	}
+	in.Phone, in.Words = s.seal(in.Phone.Text), s.seal(in.Words.Text)
+	in.Intents = slices.Clone(in.Intents)
+	for i := range in.Intents {
+		in.Intents[i].Words = s.seal(in.Intents[i].Words.Text)
+	}
+	s.record.Input = in
+	s.after.state, s.record.Events, s.effects = d.cfg.Agent.machine.Step(from.state, in)
+	return s
+}
+
+// seal gives a private text its reference. The same text keeps the same one,
+// which is how the machine knows that a repeated name is no change.
+func (s *step) seal(text string) order.Private {
+	if text == "" {
+		return order.Private{}
+	}
+	p := order.Private{Ref: s.after.refs[text], Text: text}
+	if p.Ref == "" {
+		p.Ref = fmt.Sprintf("%s/%d/%d", s.record.CallID, s.record.Seq, len(s.record.Private)+1)
+		s.after.refs[text] = p.Ref
+		s.record.Private = append(s.record.Private, p)
+	}
+	return p
+}
+
+func (d *Dialog) answer(ctx context.Context, s step) [][]string {
+	var answers [][]string
+	for _, e := range s.record.Events {
+		if e.Kind != order.EventInquired {
+			continue
+		}
+		q := answer.Question{Inquiry: e.Inquiry, Words: e.Words.Text, Branch: d.branch, Now: s.record.Input.At, Cart: s.after.state.Cart}
+		if placed := s.after.state.Placed; placed != nil {
+			q.Placed = &placed.Outcome
+		}
+		answers = append(answers, d.cfg.Agent.desk.Answer(ctx, q))
+	}
+	return answers
+}
+
+// speak puts a step into words, and completes its record with them.
+func (d *Dialog) speak(s step) (position, order.Record, Reply) {
+	if s.record.Input.Kind == order.InputEnd {
+		return s.after, s.record, Reply{}
+	}
+	m, state := d.cfg.Agent.menu, s.after.state
+	stands := d.cfg.Agent.machine.Stands(state)
+	said := phrase.Compose(phrase.Scene{
+		Menu: m, Snapshot: d.branch, Now: s.record.Input.At,
+		Before: s.before.state, After: state, Events: s.record.Events, Stands: stands,
+		Answers: s.answers, Last: s.before.last,
+	})
+	reply := Reply{Phrases: slices.Concat(said.Body, said.Close), Asked: state.Asked.Kind, Unsure: said.Unsure}
+	if s.record.Input.Kind != order.InputSilence {
+		s.after.last = said.Body
+	}
+	s.record.Reply = s.seal(reply.Text())
+
+	lines := state.Cart.Lines()
+	reply.Cart = Cart{Lines: order.Ticket(m, lines), Total: m.Currency.Format(order.Total(m, lines)), Currency: string(m.Currency)}
+	if stands {
+		reply.Cart.Number = state.Placed.Outcome.Number
+	}
+	if state.Held {
+		reply.Then = Hold
+	}
+	for _, effect := range s.effects {
+		switch effect.Kind {
+		case orderfsm.EffectHangUp:
+			reply.Then = HangUp
+		case orderfsm.EffectTransfer:
+			reply.Then, reply.StaffNumber = Transfer, d.branch.StaffNumber
+		}
+	}
+	return s.after, s.record, reply
+}

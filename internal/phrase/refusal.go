@@ -1,0 +1,70 @@
+package phrase
+
+import "voiced/order"
+
+// sorry is a phrase of its own, so that a refusal starts from cached audio too.
+const sorry = "Sorry,"
+
+var plainRefusals = map[order.RefusalReason]string{
+	order.RefusedInvalid:   "I couldn't use part of that.",
+	order.RefusedStep:      "I couldn't use that.",
+	order.RefusedSKU:       "I couldn't find that on the menu.",
+	order.RefusedCartFull:  "That's more than I can take in one order.",
+	order.RefusedForbidden: "I can't change prices or how orders work.",
+	order.RefusedTooLong:   "That was too much for me at once. Please give me a few items at a time.",
+	order.RefusedPhone:     "I didn't get a whole phone number.",
+	order.RefusedNoUndo:    "There's nothing to undo.",
+	order.RefusedNotHeard:  "I need to read the whole order back first.",
+	order.RefusedClosed:    "I can't take an order while we're closed.",
+	order.RefusedUnstaffed: "I can't put you through to anyone from this line.",
+	order.RefusedStarted:   "The kitchen has already started on your order, so I can't change it.",
+	order.RefusedOffMenu:   "We don't have that.",
+	order.RefusedNoLine:    "I don't see that in your order.",
+	order.RefusedQuantity:  "I can take from one to " + Number(order.MaxQuantity) + " of an item, so I've left that as it was.",
+}
+
+func (w *writer) refusal(r order.Refusal) {
+	words := quoted(r.Words.Text)
+	if r.Reason == order.RefusedUnclear && words == "" {
+		w.say(didNotCatch)
+		return
+	}
+	if r.Reason == order.RefusedUnstaffed && w.After.Handoff == order.HandoffReaction {
+		w.say(emergency)
+	}
+	if !w.apologised {
+		w.say(sorry)
+		w.apologised = true
+	}
+	item, option := itemName(w.Menu, r.SKU), "that"
+	if o := findOption(w.Menu, r.SKU, r.Option); o != nil {
+		option = o.Name
+	}
+	switch group := findGroup(w.Menu, r.Group); {
+	case r.Reason == order.RefusedUnclear:
+		w.confide(`I didn't understand "` + words + `"`)
+	case r.Reason == order.RefusedOffMenu && words != "":
+		w.confide("we don't have " + words)
+	case r.Reason == order.RefusedNoLine && words != "":
+		w.confide("I don't see " + words + " in your order")
+	case r.Reason == order.RefusedModifier:
+		w.say("we don't offer " + option + " as an option on the " + item)
+	case r.Reason == order.RefusedHalf:
+		w.say("I can't do " + option + " on just half, so I've left it off")
+	case r.Reason == order.RefusedGroupMax && group != nil:
+		w.say("the " + item + " takes " + counted(group.Max, "choice", "choices") + " of " + group.Name + " at most, so I've left off " + option)
+	case r.Reason == order.RefusedGroupMax:
+		w.say("I can't add that much " + option)
+	case r.Reason == order.RefusedSoldOut && w.has(order.EventDecided):
+		if r.Option != "" {
+			item = option
+		}
+		w.say("we don't have enough " + item + " left, so that didn't go through")
+	case r.Reason == order.RefusedSoldOut && r.Option != "":
+		w.say("we're out of " + option)
+	case r.Reason == order.RefusedSoldOut:
+		w.say("we're sold out of the " + item)
+	default:
+		w.say(plainRefusals[r.Reason])
+	}
+}

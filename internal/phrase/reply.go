@@ -1,0 +1,204 @@
+// Package phrase puts what the state machine decided into spoken English. It
+// changes no state. Numbers and prices are spelled out, and a reply comes in
+// short phrases, so that most are already cached as audio.
+package phrase
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"voiced/internal/branch"
+	"voiced/menu"
+	"voiced/order"
+	"voiced/orderfsm"
+)
+
+// Phrase is a sentence or so, synthesised in one piece.
+type Phrase struct {
+	Text string
+	// Personal marks a phrase that must never be cached.
+	Personal bool
+	// ReadBack is set on the phrase that ends a read-back's items and total.
+	// A yes is consent only if that phrase had played.
+	ReadBack string
+}
+
+// Scene is one step of a call, and all that is needed to speak of it.
+type Scene struct {
+	Menu *menu.Menu
+	branch.Snapshot
+	Now           time.Time
+	Before, After orderfsm.State
+	Events        []order.Event
+	// Stands is true when the order is placed and unchanged since.
+	Stands bool
+	// Answers holds the sentences for each order.EventInquired, in order.
+	Answers [][]string
+	// Last is what the previous reply said before its question.
+	Last []Phrase
+}
+
+// Reply is what the agent says in one step.
+type Reply struct {
+	// Body is the part to repeat for "say that again"; Close is the question
+	// or the farewell.
+	Body, Close []Phrase
+	// Unsure is true when it asks about, or says that it could not use,
+	// something that the caller said.
+	Unsure bool
+}
+
+// Compose returns the reply for a scene.
+func Compose(scene Scene) Reply {
+	w := &writer{Scene: scene}
+	w.body()
+	reply := Reply{Body: w.phrases}
+	w.phrases = nil
+	if w.After.Ending != "" {
+		w.farewell()
+	} else {
+		w.question(w.After.Asked)
+	}
+	reply.Close = w.phrases
+	reply.Unsure = w.After.Asked.Kind == order.AskWhich || w.has(order.EventStalled) ||
+		slices.ContainsFunc(w.Events, func(e order.Event) bool {
+			return e.Kind == order.EventRefused && e.Refusal.Reason != order.RefusedUnstaffed
+		})
+	return reply
+}
+
+type writer struct {
+	Scene
+	phrases    []Phrase
+	apologised bool
+}
+
+func (w *writer) say(texts ...string) {
+	for _, text := range texts {
+		w.phrases = append(w.phrases, Phrase{Text: w.sentence(text)})
+	}
+}
+
+// confide says something that holds a caller's own words.
+func (w *writer) confide(text string) {
+	w.phrases = append(w.phrases, Phrase{Text: w.sentence(text), Personal: true})
+}
+
+// sentence leaves the capital off text that carries on from "Sorry,".
+func (w *writer) sentence(text string) string {
+	full := Sentence(text)
+	if n := len(w.phrases); n > 0 && w.phrases[n-1].Text == sorry && !strings.HasPrefix(full, "I") {
+		return strings.ToLower(full[:1]) + full[1:]
+	}
+	return full
+}
+
+func (w *writer) has(kinds ...order.EventKind) bool {
+	return slices.ContainsFunc(w.Events, func(e order.Event) bool { return slices.Contains(kinds, e.Kind) })
+}
+
+func (w *writer) each(kind order.EventKind, do func(order.Event)) {
+	for _, e := range w.Events {
+		if e.Kind == kind {
+			do(e)
+		}
+	}
+}
+
+func (w *writer) body() {
+	if w.has(order.EventStarted) {
+		w.say(greeting(w.Branch.Name), automated)
+		if !w.Branch.OpenAt(w.Now) {
+			w.say(Hours(w.Branch, w.Now))
+		}
+	}
+	if w.has(order.EventRepeated) && !w.has(order.EventReadBack) {
+		w.phrases = append(w.phrases, w.Last...)
+	}
+	w.echo()
+	w.each(order.EventRefused, func(e order.Event) { w.refusal(e.Refusal) })
+	if w.has(order.EventStalled) && !w.has(order.EventRefused) {
+		w.say(didNotCatch)
+	}
+	w.each(order.EventPhoned, func(e order.Event) { w.confide("I have your number as " + phoneNumber(e.Words.Text)) })
+	w.allergies()
+	w.each(order.EventDecided, func(e order.Event) { w.outcome(e.Outcome) })
+	for _, answer := range w.Answers {
+		w.say(answer...)
+	}
+	if w.has(order.EventRecapped) && !w.has(order.EventReadBack) {
+		w.recap()
+	}
+	if w.has(order.EventReminded) && w.After.Placed == nil {
+		w.say(notYetOrdered)
+	} else if w.has(order.EventReminded) {
+		w.say(notYetChanged)
+	}
+}
+
+func greeting(name string) string {
+	if name == "" {
+		return "Hi, thanks for calling."
+	}
+	return "Hi, thanks for calling " + name + "."
+}
+
+func (w *writer) outcome(o order.Outcome) {
+	switch {
+	case o.Status == order.OutcomePlaced && w.Before.Placed != nil:
+		w.say(updated, OrderNumber(o.Number))
+	case o.Status == order.OutcomePlaced:
+		w.say(placed, OrderNumber(o.Number), ReadyIn(o.ReadyAt.Sub(w.Now)), Payment)
+	case o.Status == order.OutcomeCancelled:
+		w.say(cancelled)
+	case o.Status == order.OutcomeUnknown:
+		w.say(uncertain)
+	}
+}
+
+// OrderNumber tells the ticket's number.
+func OrderNumber(n int) string { return "Your order number is " + Number(n) + "." }
+
+// ReadyIn tells how long a placed order will be.
+func ReadyIn(wait time.Duration) string { return "It'll be ready in " + Minutes(wait) + "." }
+
+// Hours tells whether the branch is open, and until or from when.
+func Hours(b branch.Branch, now time.Time) string {
+	now = b.Local(now)
+	open, change := b.Hours.At(now)
+	day := ""
+	switch sameDay := change.YearDay() == now.YearDay(); {
+	case sameDay, open && change.Sub(now) < 24*time.Hour:
+	case change.YearDay() == now.AddDate(0, 0, 1).YearDay():
+		day = " tomorrow"
+	default:
+		day = " on " + change.Weekday().String()
+	}
+	switch {
+	case change.IsZero():
+		return "We're open now."
+	case open:
+		return "We're open until " + Clock(change) + day + "."
+	}
+	return "We're closed right now, and open again" + day + " at " + Clock(change) + "."
+}
+
+func (w *writer) farewell() {
+	unknown := w.After.Handoff == order.HandoffUncertain
+	switch {
+	case w.After.Ending == order.EndHandoff:
+		if w.After.Handoff == order.HandoffReaction {
+			w.say(emergency)
+		}
+		w.say(transferring)
+		return
+	case unknown:
+		w.say(checkWithUs)
+	case w.After.Placed != nil && !w.Stands:
+		w.say(standsUnchanged)
+	case w.After.Placed == nil && len(w.After.Cart) > 0, w.has(order.EventCleared):
+		w.say(nothingOrdered)
+	}
+	w.say(goodbye)
+}

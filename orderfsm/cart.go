@@ -1,0 +1,182 @@
+package orderfsm
+
+import (
+	"reflect"
+	"slices"
+
+	"voiced/order"
+)
+
+// editCart applies the turn's intents about the cart.
+func (st *step) editCart() {
+	switch {
+	case st.said(order.IntentStartOver), st.said(order.IntentCancel) && st.Placed == nil:
+		st.checkpoint()
+		st.note(order.EventCleared)
+	case st.said(order.IntentUndo):
+		st.undoTurn()
+	}
+	var edits []order.Edit
+	for _, intent := range st.in.Intents {
+		if intent.Kind == order.IntentEdit || intent.Kind == order.IntentPick {
+			edits = append(edits, intent.Edit)
+		}
+	}
+	st.applyEdits(st.settle(edits))
+}
+
+func (st *step) checkpoint() {
+	if !st.did(order.EventCheckpoint) {
+		st.note(order.EventCheckpoint)
+	}
+}
+
+func (st *step) undoTurn() {
+	switch {
+	case st.before.Asked.Kind == order.AskWhich && len(st.doubts) > 0:
+		st.note(order.EventSettled)
+	case len(st.undo) > 0:
+		st.note(order.EventUndone)
+	default:
+		st.refuse(order.Refusal{Reason: order.RefusedNoUndo})
+	}
+}
+
+// settle closes the open doubt if the turn answers it, and returns the edits
+// with the offered one among them after a yes.
+func (st *step) settle(edits []order.Edit) []order.Edit {
+	if len(st.doubts) == 0 || st.did(order.EventSettled) {
+		return edits
+	}
+	readings := st.doubts[0]
+	asked, offer := st.before.Asked.Kind == order.AskWhich, len(readings) == 1
+	switch {
+	case st.said(order.IntentPick), slices.ContainsFunc(edits, func(e order.Edit) bool { return answers(e, readings) }):
+	case asked && offer && st.said(order.IntentYes):
+		edits = append([]order.Edit{readings[0]}, edits...)
+	case asked && st.said(order.IntentNo):
+	case offer && st.said(order.IntentEdit, order.IntentDone, order.IntentClarify, order.IntentOffMenu): // an offer lapses
+	default:
+		return edits
+	}
+	st.note(order.EventSettled)
+	return edits
+}
+
+// answers reports whether an edit does what one of the readings proposed.
+func answers(e order.Edit, readings []order.Edit) bool {
+	return slices.ContainsFunc(readings, func(r order.Edit) bool {
+		return r.Target == e.Target && (e.Target != 0 || len(e.Lines) > 0 && len(r.Lines) > 0 && e.Lines[0].SKU == r.Lines[0].SKU)
+	})
+}
+
+// doubt queues the readings that could be applied, to ask the caller which.
+func (st *step) doubt(intent order.Intent) {
+	var readings []order.Edit
+	refusal := order.Refusal{Reason: order.RefusedUnclear, Words: intent.Words}
+	for _, reading := range intent.Readings {
+		if r, refused := st.refusesWhole(reading); refused {
+			refusal = r
+		} else {
+			readings = append(readings, reading)
+		}
+	}
+	switch {
+	case len(readings) == 0 || len(st.doubts) >= maxDoubts:
+		st.refuse(refusal)
+	case !slices.ContainsFunc(st.doubts, func(d []order.Edit) bool { return reflect.DeepEqual(d, readings) }):
+		st.emit(order.Event{Kind: order.EventDoubted, Readings: readings, Words: intent.Words})
+	}
+}
+
+// refusesWhole finds a fault for which none of an edit can be applied.
+func (st *step) refusesWhole(e order.Edit) (order.Refusal, bool) {
+	i := st.Cart.Index(e.Target)
+	switch {
+	case e.Target != 0 && i < 0:
+		return order.Refusal{Reason: order.RefusedNoLine}, true
+	case e.Target == 0 && len(e.Lines) == 0:
+		return order.Refusal{Reason: order.RefusedInvalid}, true
+	case st.in.Closed && len(st.before.Cart) == 0: // an order begun before closing may be finished
+		return order.Refusal{Reason: order.RefusedClosed}, true
+	}
+	for _, line := range e.Lines {
+		if r, refused := st.guard.refusesLine(line); refused {
+			return r, true
+		}
+		if st.soldOut(line.SKU) && (i < 0 || st.Cart[i].SKU != line.SKU || line.Quantity > st.Cart[i].Quantity) {
+			return order.Refusal{Reason: order.RefusedSoldOut, SKU: line.SKU}, true
+		}
+	}
+	return order.Refusal{}, false
+}
+
+func (st *step) applyEdits(edits []order.Edit) {
+	edits = st.oneEditALine(edits)
+	tooMany := st.tooMany(edits)
+	for i, e := range edits {
+		if tooMany[i] != "" {
+			st.refuse(order.Refusal{Reason: order.RefusedQuantity, SKU: tooMany[i]})
+			continue
+		}
+		if r, refused := st.refusesWhole(e); refused {
+			st.refuse(r)
+			continue
+		}
+		grows := len(e.Lines)
+		if e.Target != 0 {
+			grows--
+		}
+		if len(st.Cart)+grows > maxLines {
+			st.refuse(order.Refusal{Reason: order.RefusedCartFull})
+			continue
+		}
+		lines, refusals := st.admitLines(e.Lines)
+		for _, r := range refusals {
+			st.refuse(r)
+		}
+		st.replace(e.Target, lines)
+	}
+}
+
+// oneEditALine refuses a second edit of a line, which would wipe out the first.
+func (st *step) oneEditALine(edits []order.Edit) []order.Edit {
+	var kept []order.Edit
+	for _, e := range edits {
+		if e.Target != 0 && slices.ContainsFunc(kept, func(k order.Edit) bool { return k.Target == e.Target }) {
+			st.refuse(order.Refusal{Reason: order.RefusedInvalid})
+			continue
+		}
+		kept = append(kept, e)
+	}
+	return kept
+}
+
+// admitLines strips the modifiers that cannot be had. Their items stay.
+func (st *step) admitLines(proposed []order.Line) (lines []order.Line, refusals []order.Refusal) {
+	for _, line := range proposed {
+		line, guarded := st.guard.admitModifiers(line)
+		line, gone := st.withoutOptions(line, st.optionGone)
+		lines, refusals = append(lines, line), slices.Concat(refusals, guarded, gone)
+	}
+	return lines, refusals
+}
+
+// replace puts lines in the place of target. The first keeps its id.
+func (st *step) replace(target order.LineID, lines []order.Line) {
+	if i := st.Cart.Index(target); i >= 0 && len(lines) == 1 && reflect.DeepEqual(st.Cart[i].Line, lines[0]) && st.did(order.EventRefused) {
+		return // all that was new has been refused
+	}
+	st.checkpoint()
+	var entries []order.Entry
+	next := st.lastLine
+	for i, line := range lines {
+		id := target
+		if i > 0 || target == 0 {
+			next++
+			id = next
+		}
+		entries = append(entries, order.Entry{ID: id, Line: line})
+	}
+	st.emit(order.Event{Kind: order.EventEdited, Target: target, Entries: entries})
+}

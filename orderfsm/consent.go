@@ -1,0 +1,101 @@
+package orderfsm
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"voiced/menu"
+	"voiced/order"
+)
+
+// digest names all that a caller agrees to: the food, its prices and whose it is.
+func (m *Machine) digest(s State) string {
+	parts := []string{fmt.Sprintf("order %q %s name %q phone %q", s.OrderID, m.menu.Currency, s.Name.Ref, s.Phone.Ref)}
+	for _, allergy := range s.Allergies {
+		parts = append(parts, fmt.Sprintf("allergy %q", allergy.Ref))
+	}
+	for _, line := range order.Merge(m.menu, s.Cart.Lines()) {
+		parts = append(parts, fmt.Sprintf("line %s %d %d", line.Key(m.menu), line.Quantity, line.Price(m.menu)))
+	}
+	slices.Sort(parts)
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return hex.EncodeToString(sum[:])
+}
+
+// Stands reports whether the order is placed, and unchanged since.
+func (m *Machine) Stands(s State) bool { return s.Placed != nil && s.Placed.Digest == m.digest(s) }
+
+// clearYes reports a yes with nothing beside it that could be a condition or a change.
+func (st *step) clearYes() bool {
+	harmless := []order.Topic{order.TopicWait, order.TopicPayment, order.TopicAddress, order.TopicHours, order.TopicNumber}
+	return st.said(order.IntentYes) &&
+		st.only(order.IntentYes, order.IntentChat, order.IntentDone, order.IntentGoodbye, order.IntentAsk, order.IntentName) &&
+		!slices.ContainsFunc(st.events, func(e order.Event) bool {
+			return e.Kind != order.EventSpoke && (e.Kind != order.EventInquired || !slices.Contains(harmless, e.Inquiry.Topic))
+		})
+}
+
+// confirm places the order, if the yes came after this very order was heard.
+func (st *step) confirm() bool {
+	if digest := st.digest(st.State); digest != st.Digest || digest != st.in.Heard {
+		st.refuse(order.Refusal{Reason: order.RefusedNotHeard})
+		return false
+	}
+	st.emit(order.Event{Kind: order.EventConfirmed, Digest: st.Digest})
+	st.place(st.Cart, st.Digest, false)
+	return true
+}
+
+func (st *step) withdraw() {
+	digest := "cancel " + st.Placed.Digest
+	st.emit(order.Event{Kind: order.EventWithdrawn, Digest: digest})
+	st.place(st.Placed.cart, digest, true)
+}
+
+func (st *step) place(cart order.Cart, digest string, cancel bool) {
+	lines := order.Merge(st.menu, cart.Lines())
+	var allergies []order.Private
+	for _, a := range st.Allergies { // "nuts" is two allergens, and one word
+		if !slices.ContainsFunc(allergies, func(b order.Private) bool { return a.Ref == b.Ref }) {
+			allergies = append(allergies, a)
+		}
+	}
+	st.effects = append(st.effects, Effect{EffectPlace, order.Placement{
+		OrderID: st.OrderID, Revision: st.nextRevision(), Cancel: cancel, Digest: digest,
+		MenuVersion: st.menu.Version(), At: st.in.At,
+		Lines: lines, Ticket: order.Ticket(st.menu, lines), Total: order.Total(st.menu, lines), Currency: st.menu.Currency,
+		Name: st.Name, Phone: st.Phone, Allergies: allergies,
+	}})
+}
+
+// decided acts on the kitchen's answer.
+func (st *step) decided(o order.Outcome) {
+	st.emit(order.Event{Kind: order.EventDecided, Outcome: o})
+	if st.Ending != "" { // the caller hung up while it was being placed
+		return
+	}
+	switch r := o.Refusal; {
+	case o.Status == order.OutcomePlaced:
+		st.askNext()
+	case o.Status == order.OutcomeCancelled:
+		st.hangUp(order.EndGoodbye)
+	case o.Status != order.OutcomeRefused:
+		st.giveUp(order.HandoffUncertain, order.EndFault)
+	case st.Placed != nil:
+		st.refuse(r)
+		st.note(order.EventReverted)
+		if r.Reason == order.RefusedSoldOut || !st.handOff(order.HandoffOrder) {
+			st.askNext()
+		}
+	case r.Reason == order.RefusedSoldOut:
+		st.drop(
+			func(sku string) bool { return r.Option == "" && sku == r.SKU },
+			func(o *menu.Option) bool { return o.ID == r.Option && (r.Group == "" || o.Group.ID == r.Group) })
+		st.askNext()
+	default:
+		st.refuse(r)
+		st.giveUp(order.HandoffOrder, order.EndFault)
+	}
+}

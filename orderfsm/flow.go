@@ -1,0 +1,95 @@
+package orderfsm
+
+import (
+	"slices"
+
+	"voiced/order"
+)
+
+// Next returns the question that the order needs answered next. While a person
+// is on offer, it is the one that the call goes back to.
+func (m *Machine) Next(s State) order.Question {
+	if len(s.doubts) > 0 {
+		return order.Question{Kind: order.AskWhich, Readings: s.doubts[0]}
+	}
+	for _, entry := range s.Cart {
+		if gaps := entry.Gaps(m.menu); len(gaps) > 0 {
+			return order.Question{Kind: order.AskChoice, Line: entry.ID, Path: gaps[0].Path, Group: gaps[0].Group.ID}
+		}
+	}
+	kind := order.AskConfirm
+	switch {
+	case m.Stands(s):
+		kind = order.AskAfter
+	case len(s.Cart) == 0 && s.Placed != nil:
+		kind = order.AskCancel
+	case len(s.Cart) == 0:
+		kind = order.AskOrder
+	case !s.finished:
+		kind = order.AskMore
+	case s.Name.IsZero():
+		kind = order.AskName
+	case s.Phone.IsZero():
+		kind = order.AskPhone
+	}
+	return order.Question{Kind: kind}
+}
+
+func (st *step) askNext() { st.ask(st.Next(st.State)) }
+
+func (st *step) ask(q order.Question) {
+	if q.Kind == order.AskConfirm && !st.did(order.EventWaited, order.EventSilent) {
+		// Read the order out unless the caller has just heard this very one.
+		digest := st.digest(st.State)
+		if digest != st.Digest || digest != st.in.Heard || st.before.Asked.Kind == order.AskChange || st.did(order.EventRepeated, order.EventRecapped) {
+			st.emit(order.Event{Kind: order.EventReadBack, Digest: digest})
+		}
+	}
+	st.emit(order.Event{Kind: order.EventAsked, Question: q})
+}
+
+// conclude ends a turn that left the call open, with the question to ask.
+func (st *step) conclude(warned bool) {
+	if st.failed() {
+		st.note(order.EventStalled)
+	}
+	offer := func(why order.HandoffReason) { st.ask(order.Question{Kind: order.AskPerson, Reason: why}) }
+	was, unchanged := st.before.Asked.Kind, st.digest(st.State) == st.digest(st.before) && !st.did(order.EventDoubted)
+	switch {
+	case st.stalls >= giveUpAfter || st.turns >= maxTurns:
+		st.giveUp(order.HandoffStuck, order.EndLimit)
+	case warned && !st.in.Unstaffed:
+		offer(order.HandoffAllergy)
+	case st.did(order.EventStalled) && st.stalls >= offerAfter && !st.in.Unstaffed && was != order.AskPerson:
+		offer(order.HandoffStuck)
+	case st.did(order.EventRepeated, order.EventWaited) && unchanged:
+		st.ask(st.before.Asked)
+	case was == order.AskConfirm && st.said(order.IntentNo) && unchanged && !st.did(order.EventRefused):
+		st.ask(order.Question{Kind: order.AskChange})
+	case was == order.AskChange && unchanged && !st.said(order.IntentYes, order.IntentNo, order.IntentDone, order.IntentRecap, order.IntentGoodbye):
+		st.ask(st.before.Asked)
+	default:
+		st.askNext()
+	}
+}
+
+// failed reports a turn that got the call nowhere.
+func (st *step) failed() bool {
+	if st.did(order.EventCheckpoint, order.EventUndone, order.EventReverted, order.EventDoubted, order.EventSettled, order.EventFinished,
+		order.EventNamed, order.EventPhoned, order.EventAllergy, order.EventInquired, order.EventRepeated, order.EventRecapped,
+		order.EventWaited, order.EventInvited, order.EventReminded, order.EventHandedOff) {
+		return false
+	}
+	if st.did(order.EventRefused) { // a refusal that the caller can act on is an answer
+		return slices.ContainsFunc(st.events, func(e order.Event) bool {
+			return slices.Contains([]order.RefusalReason{
+				order.RefusedUnclear, order.RefusedTooLong, order.RefusedPhone, order.RefusedOffMenu, order.RefusedInvalid, order.RefusedSKU, order.RefusedStep,
+			}, e.Refusal.Reason)
+		})
+	}
+	switch st.before.Asked.Kind {
+	case order.AskChoice, order.AskWhich, order.AskName, order.AskPhone:
+		return !st.only(order.IntentChat)
+	}
+	return len(st.in.Intents) == 0
+}

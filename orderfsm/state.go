@@ -1,0 +1,168 @@
+package orderfsm
+
+import (
+	"slices"
+
+	"voiced/order"
+)
+
+// State is a call so far: the fold of its events, from the zero State.
+type State struct {
+	OrderID string
+	Cart    order.Cart
+	// Focus is the lines that the last turn with an edit touched.
+	Focus []order.LineID
+	// Mentioned is the SKUs that the caller last asked about, until the next edit.
+	Mentioned   []string
+	Name, Phone order.Private
+	Allergies   []order.Private
+
+	Asked order.Question
+	// Held is true while the agent waits for a caller who said "hold on".
+	Held bool
+	// Digest is that of the last read-back.
+	Digest string
+
+	// Placed is the revision that the kitchen has, or nil.
+	Placed *Placed
+	// Handoff is why a person was wanted, if one was.
+	Handoff order.HandoffReason
+	// Ending is empty while the call goes on.
+	Ending order.Ending
+
+	lastLine  order.LineID
+	undo      []order.Cart
+	doubts    [][]order.Edit
+	allergens []string // one for each of Allergies
+	finished  bool     // the caller has said "that's all"
+	reminded  bool
+	placing   bool // the kitchen's answer is awaited
+	turns     int
+	stalls    int
+	silences  int
+}
+
+// Placed is an order that the kitchen has taken.
+type Placed struct {
+	Revision int
+	Digest   string
+	Outcome  order.Outcome
+
+	cart        order.Cart
+	name, phone order.Private
+	allergies   int
+}
+
+// Apply returns the state after one event. It changes nothing that s refers to.
+func (s State) Apply(e order.Event) State {
+	switch e.Kind {
+	case order.EventStarted:
+		s.OrderID, s.Phone = e.OrderID, e.Words
+	case order.EventSpoke:
+		s.turns++
+		s.silences, s.Held = 0, false
+	case order.EventCheckpoint:
+		s.undo = append(slices.Clone(s.undo[max(0, len(s.undo)-maxUndo+1):]), s.Cart)
+		s.Focus, s.Mentioned = nil, nil
+	case order.EventEdited:
+		s.edit(e)
+	case order.EventUndone:
+		if last := len(s.undo) - 1; last >= 0 {
+			s.restore(s.undo[last])
+			s.undo = s.undo[:last]
+		}
+	case order.EventCleared:
+		s.restore(nil)
+	case order.EventReverted:
+		if p := s.Placed; p != nil {
+			s.restore(p.cart)
+			s.Name, s.Phone = p.name, p.phone
+			s.Allergies, s.allergens = s.Allergies[:p.allergies], s.allergens[:p.allergies]
+		}
+	case order.EventDoubted:
+		s.doubts, s.stalls = append(slices.Clip(s.doubts), e.Readings), 0
+	case order.EventSettled:
+		s.doubts, s.stalls = s.doubts[min(1, len(s.doubts)):], 0
+	case order.EventFinished:
+		s.finished, s.stalls = true, 0
+	case order.EventNamed:
+		s.Name, s.stalls = e.Words, 0
+	case order.EventPhoned:
+		s.Phone, s.stalls = e.Words, 0
+	case order.EventAllergy:
+		s.Allergies = append(slices.Clip(s.Allergies), e.Words)
+		s.allergens = append(slices.Clip(s.allergens), e.Allergen)
+	case order.EventInquired:
+		if len(e.Inquiry.SKUs) > 0 {
+			s.Mentioned = e.Inquiry.SKUs
+		}
+	case order.EventWaited:
+		s.Held = true
+	case order.EventReminded:
+		s.reminded = true
+	case order.EventSilent:
+		s.silences++
+		s.Held = false
+	case order.EventStalled:
+		s.stalls++
+	case order.EventAsked:
+		s.asked(e.Question)
+	case order.EventReadBack:
+		s.Digest = e.Digest
+	case order.EventConfirmed, order.EventWithdrawn:
+		s.placing = true
+	case order.EventDecided:
+		s.decided(e.Outcome)
+	case order.EventHandedOff:
+		s.Handoff = e.Reason
+	case order.EventEnded:
+		s.Ending, s.Asked = e.Ending, order.Question{}
+	}
+	return s
+}
+
+func (s *State) edit(e order.Event) {
+	from, to := len(s.Cart), len(s.Cart)
+	if i := s.Cart.Index(e.Target); i >= 0 {
+		from, to = i, i+1
+	}
+	s.Cart = slices.Concat(s.Cart[:from], e.Entries, s.Cart[to:])
+	for _, entry := range e.Entries {
+		s.lastLine = max(s.lastLine, entry.ID)
+		s.Focus = append(slices.Clip(s.Focus), entry.ID)
+	}
+	// A reading of the old line would undo this edit.
+	s.doubts = slices.DeleteFunc(slices.Clone(s.doubts), func(readings []order.Edit) bool {
+		return e.Target != 0 && slices.ContainsFunc(readings, func(r order.Edit) bool { return r.Target == e.Target })
+	})
+	s.stalls = 0
+}
+
+func (s *State) restore(cart order.Cart) {
+	s.Cart, s.Focus, s.doubts, s.stalls = cart, nil, nil, 0
+}
+
+func (s *State) asked(q order.Question) {
+	if q.Kind == order.AskOrder {
+		s.finished = false
+	}
+	s.Asked = q
+}
+
+func (s *State) decided(o order.Outcome) {
+	s.placing = false
+	switch o.Status {
+	case order.OutcomePlaced:
+		s.Placed = &Placed{s.nextRevision(), s.Digest, o, s.Cart, s.Name, s.Phone, len(s.Allergies)}
+		s.undo, s.reminded, s.stalls = nil, false, 0
+	case order.OutcomeCancelled:
+		s.Placed, s.Cart = nil, nil
+	}
+}
+
+func (s State) nextRevision() int {
+	if s.Placed == nil {
+		return 1
+	}
+	return s.Placed.Revision + 1
+}
