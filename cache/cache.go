@@ -67,16 +67,10 @@ func New(url string, source Source, log *slog.Logger) (*Cache, error) {
 func start(r *remote, source Source, log *slog.Logger, every time.Duration) *Cache {
 	ctx, cancel := context.WithCancel(context.Background())
 	c := &Cache{source: source, redis: r, log: log, cancel: cancel, wake: make(chan struct{}, 1), branches: map[string]knowledge{}}
-	c.unwatch = source.WatchBranches(func(branchID string) {
-		c.distrust(branchID)
-		select {
-		case c.wake <- struct{}{}:
-		default:
-		}
-	})
+	c.unwatch = source.WatchBranches(c.notice)
 	if r.client != nil {
 		r.probe(ctx)
-		c.workers.Go(func() { r.keepProbing(ctx) })
+		c.workers.Go(func() { r.keepProbing(ctx, func() { c.notice("") }) })
 		c.workers.Go(func() { c.keepFresh(ctx, every) })
 	}
 	return c
@@ -111,6 +105,15 @@ func (c *Cache) Close() error {
 	c.cancel()
 	c.workers.Wait()
 	return c.redis.close()
+}
+
+// notice has a branch reloaded in the background, or every branch for an empty id.
+func (c *Cache) notice(branchID string) {
+	c.distrust(branchID)
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
 }
 
 // distrust forgets a branch's stamp, or every branch's for an empty id.

@@ -181,15 +181,19 @@ func (r *remote) probe(ctx context.Context) {
 	}
 }
 
-func (r *remote) keepProbing(ctx context.Context) {
+// keepProbing calls back each time that Redis returns.
+func (r *remote) keepProbing(ctx context.Context, back func()) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(probeEvery):
 		}
-		if r.mode.Load() == away {
-			r.probe(ctx)
+		if r.mode.Load() != away {
+			continue
+		}
+		if r.probe(ctx); r.mode.Load() != away {
+			back()
 		}
 	}
 }

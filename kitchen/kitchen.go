@@ -14,7 +14,7 @@ import (
 
 var (
 	// ErrUnknown is for a placement that may have been committed. Placing it
-	// again settles the matter. After any other error it was not committed.
+	// again settles the matter. A Place that gives any other error committed no order.
 	ErrUnknown = errors.New("the order may or may not have gone through")
 	// ErrConflict is for a change that was made to an order as it no longer is,
 	// and for a revision that was already placed with other content.

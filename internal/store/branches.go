@@ -80,6 +80,8 @@ func (s *Store) Branches(ctx context.Context) ([]branch.Branch, error) {
 
 // BranchByNumber returns the branch that an E.164 number reaches.
 func (s *Store) BranchByNumber(ctx context.Context, number string) (branch.Branch, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	var b branch.Branch
 	err := s.pool.QueryRow(ctx, `SELECT p.settings FROM`+branchesWithSettings+`JOIN branch_numbers n ON n.branch_id = b.id WHERE n.number = $1`, cleanText(number)).Scan(&b)
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -107,6 +109,8 @@ func (s *Store) StampedSnapshot(ctx context.Context, branchID string) (snapshot 
 }
 
 func readSnapshot(ctx context.Context, q querier, branchID string) (snapshot branch.Snapshot, stamp int64, until map[string]time.Time, err error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	err = q.QueryRow(ctx, `
 		SELECT p.settings, b.policy_version, coalesce(b.menu_version, ''), b.stamp, gone.entries, gone.until
 		FROM`+branchesWithSettings+`, LATERAL (

@@ -38,6 +38,8 @@ func (s *Store) BeginCall(ctx context.Context, c Call) (*CallLog, error) {
 	if c.ID == "" || !storable(c.ID) {
 		return nil, fmt.Errorf("%.70q cannot be a call's id", c.ID)
 	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	log := &CallLog{store: s, callID: c.ID, branchID: c.Branch}
 	err := s.pool.QueryRow(ctx, `
 		INSERT INTO calls (id, branch_id, line, carrier_id, started_at) VALUES ($1, $2, $3, nullif($4, ''), $5) RETURNING epoch`,

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"io"
 	"net"
-	"strings"
+	"slices"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -50,7 +50,7 @@ func sqlState(err error) string {
 func Transient(err error) bool {
 	if state := sqlState(err); state != "" {
 		// The classes: connection, rolled back, out of resources, cancelled or shut down.
-		return state == lockNotAvailable || state == "25P03" || strings.Contains("08 40 53 57", state[:2])
+		return state == lockNotAvailable || state == "25P03" || slices.Contains([]string{"08", "40", "53", "57"}, state[:2])
 	}
 	_, network := errors.AsType[net.Error](err)
 	return network || pgconn.SafeToRetry(err) || errors.Is(err, ErrCommitUnknown) || errors.Is(err, pgconn.ErrConnClosed) ||

@@ -36,7 +36,7 @@ type step struct {
 
 // Append stores records, all or none, in one round trip. The first must follow
 // the last one stored. Appending the same records again changes nothing, so it
-// is safe to retry after any error; a broken connection is retried once here.
+// is safe to retry after any error; a broken or silent connection is retried once here.
 func (l *CallLog) Append(ctx context.Context, records ...order.Record) error {
 	err := l.append(ctx, l.store.pool, records)
 	if err != nil && ctx.Err() == nil && Transient(err) && sqlState(err) != lockNotAvailable {
@@ -65,6 +65,8 @@ func (l *CallLog) append(ctx context.Context, q querier, records []order.Record)
 	if len(records) == 0 {
 		return nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	var batch pgx.Batch // which is one transaction
 	var texts []order.Private
 	for _, r := range records {

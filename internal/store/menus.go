@@ -45,6 +45,8 @@ func (s *Store) menu(ctx context.Context, q querier, version string) (*menu.Menu
 	if m, ok := s.menus.Get(version); ok {
 		return m, nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
 	var content []byte
 	err := q.QueryRow(ctx, `SELECT content FROM menus WHERE version = $1`, cleanText(version)).Scan(&content)
 	if errors.Is(err, pgx.ErrNoRows) {

@@ -27,8 +27,10 @@ type Store struct {
 
 const (
 	connectTimeout = 5 * time.Second
-	poolSize       = 16
-	menusInMemory  = 256
+	// callTimeout bounds a query that a caller waits for, even if the server is silent.
+	callTimeout   = 4 * time.Second
+	poolSize      = 16
+	menusInMemory = 256
 )
 
 // sessionSettings bound every wait, and pin what the locks and "your order is
