@@ -19,6 +19,7 @@ const typed = byId("typed", HTMLInputElement);
 const stateWords = {
   asking: "Allow the microphone, or type",
   dialling: "Calling…",
+  answered: "Connected",
   speaking: "Speaking",
   listening: "Listening",
   ended: "Call ended",

@@ -12,7 +12,7 @@ import { Speaker } from "./speaker.js";
  * @typedef {"ended" | "unanswered" | "dropped"} Ending
  *
  * @typedef {object} Listener
- * @property {(state: "speaking" | "listening") => void} state
+ * @property {(state: "answered" | "speaking" | "listening") => void} state
  * @property {(caption: Caption) => void} caption
  * @property {(cart: Cart) => void} cart
  * @property {(cause: string) => void} noMicrophone
@@ -93,6 +93,7 @@ export class Line {
     if (!this.#answered) {
       this.#answered = true;
       clearTimeout(this.#answerTimer);
+      this.listener.state("answered");
       for (const text of this.#waiting.splice(0)) this.type(text);
     }
     if (typeof data !== "string") {

@@ -5,7 +5,6 @@ import { byId, element } from "./dom.js";
 /** @import { Caption, Cart, CartLine } from "./line.js" */
 
 const captions = byId("captions", HTMLOListElement);
-const scroller = byId("conversation", HTMLElement);
 const cartPanel = byId("cart", HTMLElement);
 const cartLines = byId("cart-lines", HTMLUListElement);
 const cartTotal = byId("cart-total", HTMLElement);
@@ -18,7 +17,6 @@ export function clearCall() {
 
 /** @param {Caption} caption */
 export function showCaption({ agent, text, partial }) {
-  const following = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 80;
   if (!agent) captions.querySelector(".partial")?.remove();
   if (text) {
     const row = element("li", agent ? "agent" : "caller", element("span", "unseen", agent ? "Assistant: " : "You: "), element("span", "words", text));
@@ -28,7 +26,6 @@ export function showCaption({ agent, text, partial }) {
     }
     captions.append(row);
   }
-  if (following) scroller.scrollTop = scroller.scrollHeight;
 }
 
 /** @param {Cart} cart */
