@@ -11,6 +11,9 @@ type Input struct {
 	OrderID string `json:"order_id,omitempty"`
 	// Phone is an InputStart's caller id, unless it was withheld.
 	Phone Private `json:"phone,omitzero"`
+	// Earlier is what an InputStart's caller left behind, or the order whose
+	// number and name an InputTurn's caller gave.
+	Earlier *Earlier `json:"earlier,omitempty"`
 
 	// Words and Intents are an InputTurn's. It has none if nothing was heard.
 	Words   Private  `json:"words,omitzero"`
@@ -23,6 +26,8 @@ type Input struct {
 	// SKUs, and options as "group id/option id".
 	Closed  bool     `json:"closed,omitempty"`
 	SoldOut []string `json:"sold_out,omitempty"`
+	// Rules is the version of the branch's approval rules.
+	Rules string `json:"rules,omitempty"`
 	// Unstaffed is true when the call cannot be put through to a person.
 	Unstaffed bool `json:"unstaffed,omitempty"`
 
@@ -42,6 +47,10 @@ const (
 	InputSilence InputKind = "silence"
 	// InputOutcome is the kitchen's answer.
 	InputOutcome InputKind = "outcome"
+	// InputResume is a new stream for a call whose last one broke.
+	InputResume InputKind = "resume"
+	// InputReturn is a caller back from a transfer that nobody answered.
+	InputReturn InputKind = "return"
 	// InputEnd is the line closing.
 	InputEnd InputKind = "end"
 )
@@ -79,6 +88,9 @@ type Event struct {
 	Digest   string        `json:"digest,omitempty"`
 	Reason   HandoffReason `json:"reason,omitempty"`
 	Ending   Ending        `json:"ending,omitempty"`
+	Earlier  *Earlier      `json:"earlier,omitempty"`
+	Wish     IntentKind    `json:"wish,omitempty"`
+	Number   int           `json:"number,omitempty"`
 }
 
 // EventKind says what an Event is, and so which of its fields are set.
@@ -125,6 +137,26 @@ const (
 	EventAsked     EventKind = "asked"
 	EventHandedOff EventKind = "handed_off"
 	EventEnded     EventKind = "ended"
+)
+
+// Events of a call that comes back.
+const (
+	// EventResumed and EventReturned open a call again, even one that had ended.
+	EventResumed  EventKind = "resumed"
+	EventReturned EventKind = "returned"
+	// EventDictating accepts the offer of a message, and EventMessage has its Words.
+	EventDictating EventKind = "dictating"
+	EventMessage   EventKind = "message"
+	// EventTold says how an Earlier order stands.
+	EventTold EventKind = "told"
+	// EventClaimed is a Wish about an earlier order, which waits for its Number
+	// or name. EventDisowned is a wrong one.
+	EventClaimed  EventKind = "claimed"
+	EventDisowned EventKind = "disowned"
+	// EventAdopted makes the earlier order or cart this call's own.
+	EventAdopted EventKind = "adopted"
+	// EventPassed lets an offer or a claim go.
+	EventPassed EventKind = "passed"
 )
 
 // Events of placing.
@@ -181,6 +213,8 @@ const (
 const (
 	RefusedSoldOut RefusalReason = "sold_out"
 	RefusedClosed  RefusalReason = "closed"
+	// RefusedNoOrder is a name or a number that fits no order.
+	RefusedNoOrder RefusalReason = "no_such_order"
 	// RefusedUnstaffed is a request for a person on a call that can reach none.
 	RefusedUnstaffed RefusalReason = "unstaffed"
 	// RefusedStarted is a change to an order that is being cooked, or is closed.

@@ -23,6 +23,8 @@ type Intent struct {
 	// Allergen is an IntentAllergy's allergen as a menu would list it, or
 	// empty if it is not one that menus list.
 	Allergen string `json:"allergen,omitempty"`
+	// Number is the ticket's number that an IntentStatus gives, if any.
+	Number int `json:"number,omitempty"`
 	// Reason is why an IntentPerson needs one.
 	Reason HandoffReason `json:"reason,omitempty"`
 }
@@ -86,6 +88,18 @@ const (
 	IntentBadPhone IntentKind = "bad_phone"
 	// IntentAllergy has what the caller is allergic to, such as "shellfish".
 	IntentAllergy IntentKind = "allergy"
+	// IntentMessage is a message for the staff.
+	IntentMessage IntentKind = "message"
+)
+
+// Intents about an order from an earlier call.
+const (
+	// IntentStatus asks how it stands, or gives its Number.
+	IntentStatus IntentKind = "status"
+	// IntentEarlier wants to change it, or to add this turn's items to it.
+	IntentEarlier IntentKind = "earlier"
+	// IntentNewOrder wants another order beside it.
+	IntentNewOrder IntentKind = "new_order"
 )
 
 // Intents for words that cannot be used. The caller is told so.
@@ -122,6 +136,8 @@ const (
 	HandoffStuck HandoffReason = "stuck"
 	// HandoffOrder is for a change that the kitchen can no longer take.
 	HandoffOrder HandoffReason = "order"
+	// HandoffLate is for a caller whose order is past its time.
+	HandoffLate HandoffReason = "late"
 	// HandoffUncertain is for an order that may or may not have been placed.
 	HandoffUncertain HandoffReason = "uncertain"
 )

@@ -16,6 +16,8 @@ type Placement struct {
 	// Digest names what the caller agreed to. The same key with another
 	// digest is a conflict.
 	Digest string
+	// Rules is the version of the approval rules under which they agreed.
+	Rules string
 
 	Branch      string
 	CallID      string
@@ -27,7 +29,8 @@ type Placement struct {
 	Total       menu.Money
 	Currency    menu.Currency
 	Name, Phone Private
-	Allergies   []Private
+	// Allergies are the caller's words for them, each once.
+	Allergies []Private
 }
 
 // Outcome is the kitchen's answer to a Placement.
@@ -37,6 +40,10 @@ type Outcome struct {
 	Number int `json:"number,omitempty"`
 	// ReadyAt is when the food is due.
 	ReadyAt time.Time `json:"ready_at,omitzero"`
+	// DecideBy is when an OutcomePending's caller is to hear, and ByText that
+	// they will by text message rather than by a call.
+	DecideBy time.Time `json:"decide_by,omitzero"`
+	ByText   bool      `json:"by_text,omitempty"`
 	// Refusal says why, for OutcomeRefused.
 	Refusal Refusal `json:"refusal,omitzero"`
 }
@@ -49,6 +56,8 @@ const (
 	OutcomePlaced    OutcomeStatus = "placed"
 	OutcomeCancelled OutcomeStatus = "cancelled"
 	OutcomeRefused   OutcomeStatus = "refused"
+	// OutcomePending is not yet placed: it waits for a manager's approval.
+	OutcomePending OutcomeStatus = "pending"
 	// OutcomeUnknown is a commit that got no reply: it may have gone through.
 	OutcomeUnknown OutcomeStatus = "unknown"
 )

@@ -38,4 +38,21 @@ const (
 	AskPerson QuestionKind = "person"
 	// AskAfter is "anything else I can help with?", once the order is placed.
 	AskAfter QuestionKind = "after"
+	// AskLeaveMessage offers to take a message, for a yes or no, and AskMessage takes it.
+	AskLeaveMessage QuestionKind = "leave_message"
+	AskMessage      QuestionKind = "message"
+)
+
+// The questions about what an earlier call left behind.
+const (
+	// AskEarlier is "would you like to change it, or order something new?".
+	AskEarlier QuestionKind = "earlier"
+	// AskResume offers an earlier cart, for a yes or no.
+	AskResume QuestionKind = "resume"
+	// AskTicket asks for an order's number, and AskOwner for the name on it.
+	AskTicket QuestionKind = "ticket"
+	AskOwner  QuestionKind = "owner"
+	// AskSecond follows a yes to a read-back, and checks that an order so like
+	// the earlier one is wanted as well.
+	AskSecond QuestionKind = "second"
 )

@@ -7,8 +7,8 @@ import (
 )
 
 func (st *step) addAllergy(intent order.Intent) {
-	for i, known := range st.Allergies {
-		if known.Ref == intent.Words.Ref && st.allergens[i] == intent.Allergen {
+	for _, known := range st.Allergies {
+		if known.Words.Ref == intent.Words.Ref && known.Allergen == intent.Allergen {
 			return
 		}
 	}
@@ -43,8 +43,11 @@ func (st *step) risk(line order.Line, allergen string) risk {
 // this turn made riskier for an earlier one. It reports whether a person should
 // be offered.
 func (st *step) checkAllergies() (offer bool) {
-	for i, allergen := range st.allergens {
-		isNew := i >= len(st.before.allergens)
+	for _, allergy := range st.Allergies {
+		allergen := allergy.Allergen
+		isNew := slices.ContainsFunc(st.events, func(e order.Event) bool {
+			return e.Kind == order.EventAllergy && e.Words.Ref == allergy.Words.Ref
+		})
 		var risky []order.Entry
 		for _, entry := range st.Cart {
 			was := notListed
@@ -56,7 +59,7 @@ func (st *step) checkAllergies() (offer bool) {
 			}
 		}
 		if len(risky) > 0 {
-			st.emit(order.Event{Kind: order.EventWarned, Entries: risky, Allergen: allergen, Words: st.Allergies[i]})
+			st.emit(order.Event{Kind: order.EventWarned, Entries: risky, Allergen: allergen, Words: allergy.Words})
 		}
 		offer = offer || isNew || len(risky) > 0
 	}

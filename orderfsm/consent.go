@@ -10,11 +10,17 @@ import (
 	"voiced/order"
 )
 
-// digest names all that a caller agrees to: the food, its prices and whose it is.
-func (m *Machine) digest(s State) string {
+// digest names all that a caller agrees to: the order, under the branch's rules.
+func (st *step) digest() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %q", st.content(st.State), st.in.Rules))
+	return hex.EncodeToString(sum[:])
+}
+
+// content names an order: the food, its prices and whose it is.
+func (m *Machine) content(s State) string {
 	parts := []string{fmt.Sprintf("order %q %s name %q phone %q", s.OrderID, m.menu.Currency, s.Name.Ref, s.Phone.Ref)}
 	for _, allergy := range s.Allergies {
-		parts = append(parts, fmt.Sprintf("allergy %q", allergy.Ref))
+		parts = append(parts, fmt.Sprintf("allergy %q", allergy.Words.Ref))
 	}
 	for _, line := range order.Merge(m.menu, s.Cart.Lines()) {
 		parts = append(parts, fmt.Sprintf("line %s %d %d", line.Key(m.menu), line.Quantity, line.Price(m.menu)))
@@ -25,7 +31,7 @@ func (m *Machine) digest(s State) string {
 }
 
 // Stands reports whether the order is placed, and unchanged since.
-func (m *Machine) Stands(s State) bool { return s.Placed != nil && s.Placed.Digest == m.digest(s) }
+func (m *Machine) Stands(s State) bool { return s.Placed != nil && s.Placed.content == m.content(s) }
 
 // clearYes reports a yes with nothing beside it that could be a condition or a change.
 func (st *step) clearYes() bool {
@@ -39,9 +45,13 @@ func (st *step) clearYes() bool {
 
 // confirm places the order, if the yes came after this very order was heard.
 func (st *step) confirm() bool {
-	if digest := st.digest(st.State); digest != st.Digest || digest != st.in.Heard {
+	if digest := st.digest(); digest != st.Digest || digest != st.in.Heard {
 		st.refuse(order.Refusal{Reason: order.RefusedNotHeard})
 		return false
+	}
+	if st.before.Asked.Kind == order.AskConfirm && st.repeats() {
+		st.ask(order.Question{Kind: order.AskSecond})
+		return true
 	}
 	st.emit(order.Event{Kind: order.EventConfirmed, Digest: st.Digest})
 	st.place(st.Cart, st.Digest, false)
@@ -49,7 +59,7 @@ func (st *step) confirm() bool {
 }
 
 func (st *step) withdraw() {
-	digest := "cancel " + st.Placed.Digest
+	digest := "cancel " + st.Placed.content
 	st.emit(order.Event{Kind: order.EventWithdrawn, Digest: digest})
 	st.place(st.Placed.cart, digest, true)
 }
@@ -58,12 +68,12 @@ func (st *step) place(cart order.Cart, digest string, cancel bool) {
 	lines := order.Merge(st.menu, cart.Lines())
 	var allergies []order.Private
 	for _, a := range st.Allergies { // "nuts" is two allergens, and one word
-		if !slices.ContainsFunc(allergies, func(b order.Private) bool { return a.Ref == b.Ref }) {
-			allergies = append(allergies, a)
+		if !slices.ContainsFunc(allergies, func(b order.Private) bool { return a.Words.Ref == b.Ref }) {
+			allergies = append(allergies, a.Words)
 		}
 	}
 	st.effects = append(st.effects, Effect{EffectPlace, order.Placement{
-		OrderID: st.OrderID, Revision: st.nextRevision(), Cancel: cancel, Digest: digest,
+		OrderID: st.OrderID, Revision: st.nextRevision(), Cancel: cancel, Digest: digest, Rules: st.in.Rules,
 		MenuVersion: st.menu.Version(), At: st.in.At,
 		Lines: lines, Ticket: order.Ticket(st.menu, lines), Total: order.Total(st.menu, lines), Currency: st.menu.Currency,
 		Name: st.Name, Phone: st.Phone, Allergies: allergies,
@@ -72,12 +82,12 @@ func (st *step) place(cart order.Cart, digest string, cancel bool) {
 
 // decided acts on the kitchen's answer.
 func (st *step) decided(o order.Outcome) {
-	st.emit(order.Event{Kind: order.EventDecided, Outcome: o})
+	st.emit(order.Event{Kind: order.EventDecided, Outcome: o, Digest: st.content(st.State)})
 	if st.Ending != "" { // the caller hung up while it was being placed
 		return
 	}
 	switch r := o.Refusal; {
-	case o.Status == order.OutcomePlaced:
+	case o.Status == order.OutcomePlaced || o.Status == order.OutcomePending:
 		st.askNext()
 	case o.Status == order.OutcomeCancelled:
 		st.hangUp(order.EndGoodbye)

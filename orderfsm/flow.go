@@ -9,7 +9,14 @@ import (
 // Next returns the question that the order needs answered next. While a person
 // is on offer, it is the one that the call goes back to.
 func (m *Machine) Next(s State) order.Question {
-	if len(s.doubts) > 0 {
+	switch kind, open := claimQuestion(s); {
+	case s.dictating:
+		return order.Question{Kind: order.AskMessage}
+	case s.messaged && s.Phone.IsZero():
+		return order.Question{Kind: order.AskPhone}
+	case open:
+		return order.Question{Kind: kind}
+	case len(s.doubts) > 0:
 		return order.Question{Kind: order.AskWhich, Readings: s.doubts[0]}
 	}
 	for _, entry := range s.Cart {
@@ -40,7 +47,7 @@ func (st *step) askNext() { st.ask(st.Next(st.State)) }
 func (st *step) ask(q order.Question) {
 	if q.Kind == order.AskConfirm && !st.did(order.EventWaited, order.EventSilent) {
 		// Read the order out unless the caller has just heard this very one.
-		digest := st.digest(st.State)
+		digest := st.digest()
 		if digest != st.Digest || digest != st.in.Heard || st.before.Asked.Kind == order.AskChange || st.did(order.EventRepeated, order.EventRecapped) {
 			st.emit(order.Event{Kind: order.EventReadBack, Digest: digest})
 		}
@@ -54,7 +61,7 @@ func (st *step) conclude(warned bool) {
 		st.note(order.EventStalled)
 	}
 	offer := func(why order.HandoffReason) { st.ask(order.Question{Kind: order.AskPerson, Reason: why}) }
-	was, unchanged := st.before.Asked.Kind, st.digest(st.State) == st.digest(st.before) && !st.did(order.EventDoubted)
+	was, unchanged := st.before.Asked.Kind, st.content(st.State) == st.content(st.before) && !st.did(order.EventDoubted)
 	switch {
 	case st.stalls >= giveUpAfter || st.turns >= maxTurns:
 		st.giveUp(order.HandoffStuck, order.EndLimit)
@@ -77,7 +84,8 @@ func (st *step) conclude(warned bool) {
 func (st *step) failed() bool {
 	if st.did(order.EventCheckpoint, order.EventUndone, order.EventReverted, order.EventDoubted, order.EventSettled, order.EventFinished,
 		order.EventNamed, order.EventPhoned, order.EventAllergy, order.EventInquired, order.EventRepeated, order.EventRecapped,
-		order.EventWaited, order.EventInvited, order.EventReminded, order.EventHandedOff) {
+		order.EventWaited, order.EventInvited, order.EventReminded, order.EventHandedOff,
+		order.EventClaimed, order.EventPassed, order.EventAdopted, order.EventTold, order.EventDictating, order.EventMessage) {
 		return false
 	}
 	if st.did(order.EventRefused) { // a refusal that the caller can act on is an answer
@@ -88,7 +96,7 @@ func (st *step) failed() bool {
 		})
 	}
 	switch st.before.Asked.Kind {
-	case order.AskChoice, order.AskWhich, order.AskName, order.AskPhone:
+	case order.AskChoice, order.AskWhich, order.AskName, order.AskPhone, order.AskTicket, order.AskOwner, order.AskResume:
 		return !st.only(order.IntentChat)
 	}
 	return len(st.in.Intents) == 0

@@ -65,8 +65,12 @@ func (m *Machine) Step(s State, in order.Input) (State, []order.Event, []Effect)
 	started, live := s.OrderID != "", s.Ending == ""
 	switch {
 	case in.Kind == order.InputStart && !started && in.OrderID != "":
-		st.emit(order.Event{Kind: order.EventStarted, OrderID: in.OrderID, Words: in.Phone})
+		st.emit(order.Event{Kind: order.EventStarted, OrderID: in.OrderID, Words: in.Phone, Earlier: in.Earlier})
 		st.askNext()
+	case in.Kind == order.InputResume && started && s.Resumable() && !s.placing:
+		st.resume()
+	case in.Kind == order.InputReturn && s.Ending == order.EndHandoff:
+		st.comeBack()
 	case in.Kind == order.InputOutcome && s.placing:
 		st.decided(in.Outcome)
 	case in.Kind == order.InputEnd && started && live:

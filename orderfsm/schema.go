@@ -24,7 +24,8 @@ var intentSchema = sync.OnceValue(func() *jsonschema.Schema {
 				order.IntentEdit, order.IntentClarify, order.IntentPick, order.IntentUndo, order.IntentStartOver,
 				order.IntentYes, order.IntentNo, order.IntentDone, order.IntentRepeat, order.IntentRecap, order.IntentWait,
 				order.IntentCancel, order.IntentGoodbye, order.IntentPerson, order.IntentAsk, order.IntentChat,
-				order.IntentName, order.IntentPhone, order.IntentBadPhone, order.IntentAllergy,
+				order.IntentName, order.IntentPhone, order.IntentBadPhone, order.IntentAllergy, order.IntentMessage,
+				order.IntentStatus, order.IntentEarlier, order.IntentNewOrder,
 				order.IntentOffMenu, order.IntentNotInCart, order.IntentForbidden, order.IntentUnclear, order.IntentTooLong,
 			}},
 			"lines":    object{"maxItems": maxLines},
@@ -32,7 +33,7 @@ var intentSchema = sync.OnceValue(func() *jsonschema.Schema {
 			"words":    object{"properties": object{"ref": object{"minLength": 1}}},
 		},
 		"allOf": []object{
-			needs("words", order.IntentName, order.IntentPhone, order.IntentAllergy),
+			needs("words", order.IntentName, order.IntentPhone, order.IntentAllergy, order.IntentMessage),
 			needs("readings", order.IntentClarify),
 			needs("inquiry", order.IntentAsk),
 		},

@@ -15,7 +15,9 @@ type State struct {
 	// Mentioned is the SKUs that the caller last asked about, until the next edit.
 	Mentioned   []string
 	Name, Phone order.Private
-	Allergies   []order.Private
+	Allergies   []order.Allergy
+	// Earlier is what the caller's last call left behind, or nil.
+	Earlier *order.Earlier
 
 	Asked order.Question
 	// Held is true while the agent waits for a caller who said "hold on".
@@ -33,8 +35,11 @@ type State struct {
 	lastLine  order.LineID
 	undo      []order.Cart
 	doubts    [][]order.Edit
-	allergens []string // one for each of Allergies
-	finished  bool     // the caller has said "that's all"
+	claim     claim
+	greeted   bool // the caller was told of Earlier, and has not said what they want of it
+	dictating bool // a message is being taken
+	messaged  bool // one has been, and needs a number
+	finished  bool // the caller has said "that's all"
 	reminded  bool
 	placing   bool // the kitchen's answer is awaited
 	turns     int
@@ -45,19 +50,35 @@ type State struct {
 // Placed is an order that the kitchen has taken.
 type Placed struct {
 	Revision int
-	Digest   string
-	Outcome  order.Outcome
+	// Outcome's status is placed, or pending.
+	Outcome order.Outcome
 
+	content     string
 	cart        order.Cart
 	name, phone order.Private
-	allergies   int
+	allergies   []order.Allergy
 }
 
 // Apply returns the state after one event. It changes nothing that s refers to.
 func (s State) Apply(e order.Event) State {
 	switch e.Kind {
 	case order.EventStarted:
-		s.OrderID, s.Phone = e.OrderID, e.Words
+		s.OrderID, s.Phone, s.Earlier, s.greeted = e.OrderID, e.Words, e.Earlier, e.Earlier != nil
+	case order.EventResumed, order.EventReturned:
+		s.Ending, s.Held, s.silences, s.stalls = "", false, 0, 0
+	case order.EventClaimed:
+		s.claim.wish, s.claim.number, s.greeted, s.stalls = e.Wish, e.Number, false, 0
+	case order.EventDisowned:
+		s.claim.number = 0
+		s.claim.failed++
+	case order.EventPassed:
+		s.claim, s.greeted, s.stalls = claim{failed: s.claim.failed}, false, 0
+	case order.EventAdopted:
+		s.adopt(e.Digest)
+	case order.EventDictating:
+		s.dictating = true
+	case order.EventMessage:
+		s.dictating, s.messaged, s.stalls = false, true, 0
 	case order.EventSpoke:
 		s.turns++
 		s.silences, s.Held = 0, false
@@ -76,8 +97,7 @@ func (s State) Apply(e order.Event) State {
 	case order.EventReverted:
 		if p := s.Placed; p != nil {
 			s.restore(p.cart)
-			s.Name, s.Phone = p.name, p.phone
-			s.Allergies, s.allergens = s.Allergies[:p.allergies], s.allergens[:p.allergies]
+			s.Name, s.Phone, s.Allergies = p.name, p.phone, p.allergies
 		}
 	case order.EventDoubted:
 		s.doubts, s.stalls = append(slices.Clip(s.doubts), e.Readings), 0
@@ -90,8 +110,7 @@ func (s State) Apply(e order.Event) State {
 	case order.EventPhoned:
 		s.Phone, s.stalls = e.Words, 0
 	case order.EventAllergy:
-		s.Allergies = append(slices.Clip(s.Allergies), e.Words)
-		s.allergens = append(slices.Clip(s.allergens), e.Allergen)
+		s.Allergies = append(slices.Clip(s.Allergies), order.Allergy{Words: e.Words, Allergen: e.Allergen})
 	case order.EventInquired:
 		if len(e.Inquiry.SKUs) > 0 {
 			s.Mentioned = e.Inquiry.SKUs
@@ -112,11 +131,11 @@ func (s State) Apply(e order.Event) State {
 	case order.EventConfirmed, order.EventWithdrawn:
 		s.placing = true
 	case order.EventDecided:
-		s.decided(e.Outcome)
+		s.decided(e.Outcome, e.Digest)
 	case order.EventHandedOff:
 		s.Handoff = e.Reason
 	case order.EventEnded:
-		s.Ending, s.Asked = e.Ending, order.Question{}
+		s.Ending = e.Ending
 	}
 	return s
 }
@@ -149,11 +168,11 @@ func (s *State) asked(q order.Question) {
 	s.Asked = q
 }
 
-func (s *State) decided(o order.Outcome) {
+func (s *State) decided(o order.Outcome, content string) {
 	s.placing = false
 	switch o.Status {
-	case order.OutcomePlaced:
-		s.Placed = &Placed{s.nextRevision(), s.Digest, o, s.Cart, s.Name, s.Phone, len(s.Allergies)}
+	case order.OutcomePlaced, order.OutcomePending:
+		s.Placed = &Placed{s.nextRevision(), o, content, s.Cart, s.Name, s.Phone, s.Allergies}
 		s.undo, s.reminded, s.stalls = nil, false, 0
 	case order.OutcomeCancelled:
 		s.Placed, s.Cart = nil, nil

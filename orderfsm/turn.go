@@ -22,6 +22,10 @@ func (st *step) turn() {
 	st.note(order.EventSpoke)
 	st.admitIntents()
 	st.dropSoldOut()
+	st.messageTurn()
+	if st.earlierTurn() {
+		return
+	}
 	st.editCart()
 	for _, intent := range st.in.Intents {
 		st.record(intent)
@@ -91,7 +95,11 @@ func (st *step) steer() bool {
 	switch {
 	case asked.Kind == order.AskPerson && st.said(order.IntentYes) && !st.said(order.IntentNo):
 		return st.handOff(asked.Reason)
-	case asked.Kind == order.AskConfirm && st.clearYes():
+	case st.did(order.EventClaimed, order.EventPassed, order.EventAdopted, order.EventDictating, order.EventMessage) && !st.said(order.IntentDone, order.IntentGoodbye):
+	case asked.Kind == order.AskSecond && st.said(order.IntentNo) && st.only(order.IntentNo, order.IntentChat, order.IntentGoodbye):
+		st.checkpoint()
+		st.note(order.EventCleared)
+	case (asked.Kind == order.AskConfirm || asked.Kind == order.AskSecond) && st.clearYes():
 		return st.confirm()
 	case asked.Kind == order.AskCancel && st.Placed != nil && st.said(order.IntentYes, order.IntentCancel) && st.only(order.IntentYes, order.IntentCancel, order.IntentChat, order.IntentGoodbye):
 		st.withdraw()
@@ -127,7 +135,7 @@ func (st *step) leaving() bool {
 	switch st.before.Asked.Kind {
 	case order.AskAfter:
 		return true
-	case order.AskOrder: // a no as the first word is more likely misheard
+	case order.AskOrder, order.AskEarlier: // a no as the first word is more likely misheard
 		return st.said(order.IntentGoodbye, order.IntentDone) || st.said(order.IntentNo) && st.turns > 1
 	}
 	return st.said(order.IntentGoodbye)
@@ -142,6 +150,11 @@ func (st *step) leave() bool {
 	st.note(order.EventReminded)
 	st.finish()
 	return false
+}
+
+// forget drops the turn's intents of a kind, once they have been dealt with.
+func (st *step) forget(kind order.IntentKind) {
+	st.in.Intents = slices.DeleteFunc(st.in.Intents, func(i order.Intent) bool { return i.Kind == kind })
 }
 
 // said reports whether the turn has an intent of one of the kinds.

@@ -30,6 +30,7 @@ type Branch struct {
 	// Specials and Promotions are said to callers word for word.
 	Specials   []string `json:"specials,omitempty"`
 	Promotions []string `json:"promotions,omitempty"`
+	Approval   Approval `json:"approval,omitzero"`
 }
 
 // Snapshot is what a call needs to know of its branch, apart from the menu.

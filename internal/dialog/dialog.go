@@ -39,6 +39,10 @@ type Config struct {
 	Branch branch.Snapshot
 	// From is the caller's number, if it is known.
 	From string
+	// Earlier is what that number's last call left behind, or nil.
+	Earlier *order.Earlier
+	// Find returns the branch's latest order with a ticket number, or nil.
+	Find func(ctx context.Context, number int) *order.Earlier
 	// CanTransfer is whether the line can put the caller through to a number.
 	CanTransfer bool
 }
@@ -73,9 +77,15 @@ func (d *Dialog) State() orderfsm.State { return d.at.Load().state }
 // KeyTerms are the words for a recogniser to favour, the most useful first.
 func (d *Dialog) KeyTerms() []string { return d.cfg.Agent.KeyTerms() }
 
-// Greet opens the call.
+// Greet opens the call, or goes on with one that Resume has rebuilt.
 func (d *Dialog) Greet(ctx context.Context) (Reply, error) {
-	return d.advance(ctx, order.Input{Kind: order.InputStart, OrderID: d.cfg.OrderID, Phone: order.Private{Text: d.cfg.From}})
+	switch s := d.State(); {
+	case s.OrderID == "":
+		return d.advance(ctx, order.Input{Kind: order.InputStart, OrderID: d.cfg.OrderID, Phone: order.Private{Text: d.cfg.From}, Earlier: d.cfg.Earlier})
+	case s.Ending == order.EndHandoff:
+		return d.advance(ctx, order.Input{Kind: order.InputReturn})
+	}
+	return d.advance(ctx, order.Input{Kind: order.InputResume})
 }
 
 // Hear answers one turn. After an error nothing has changed.
@@ -87,7 +97,8 @@ func (d *Dialog) Hear(ctx context.Context, turn Turn) (Reply, error) {
 // Act takes a turn whose meaning is already known.
 func (d *Dialog) Act(ctx context.Context, heard, words string, intents []order.Intent) (Reply, error) {
 	d.refresh(ctx)
-	return d.advance(ctx, order.Input{Kind: order.InputTurn, Heard: heard, Words: order.Private{Text: words}, Intents: intents})
+	in := order.Input{Kind: order.InputTurn, Heard: heard, Words: order.Private{Text: words}, Intents: intents}
+	return d.advance(ctx, d.checkOwner(ctx, in))
 }
 
 // Silence prompts a caller who has said nothing, and in the end says goodbye.

@@ -10,6 +10,15 @@ import (
 )
 
 func contextOf(s orderfsm.State) understand.Context {
+	// These are heard just as the questions that they resemble.
+	switch s.Asked.Kind {
+	case order.AskOwner:
+		s.Asked.Kind = order.AskName
+	case order.AskSecond:
+		s.Asked.Kind = order.AskConfirm
+	case order.AskLeaveMessage:
+		s.Asked.Kind = order.AskPerson
+	}
 	return understand.Context{
 		Cart: s.Cart, Focus: s.Focus, Asked: s.Asked, Mentioned: s.Mentioned,
 		Named: !s.Name.IsZero(), Placed: s.Placed != nil,
@@ -18,7 +27,11 @@ func contextOf(s orderfsm.State) understand.Context {
 
 // Weigh says how finished some words sound. It has no effects.
 func (d *Dialog) Weigh(words string) Completeness {
-	return d.cfg.Agent.parser.Weigh(words, contextOf(d.State()))
+	state := d.State()
+	if state.Asked.Kind == order.AskMessage {
+		return Unfinished // people pause in a message
+	}
+	return d.cfg.Agent.parser.Weigh(words, contextOf(state))
 }
 
 // understand returns the turn as the transcript will show it, and its meaning.
@@ -30,14 +43,17 @@ func (d *Dialog) understand(turn Turn) (string, []order.Intent) {
 	}
 	// The database stores neither bad UTF-8 nor NUL.
 	words := strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(turn.Words, " "), "\x00", " "))
+	if state.Asked.Kind == order.AskMessage && words != "" {
+		return words, []order.Intent{{Kind: order.IntentMessage, Words: order.Private{Text: words}}}
+	}
 	intents := parser.Parse(words, c)
 	if c.Asked.Kind != order.AskPerson || !slices.ContainsFunc(intents, goesOn) {
 		return words, intents
 	}
 	// The caller passed over the offer of a person, and went back to the order.
 	// A yes in there is then no answer to either question.
-	c.Asked = d.cfg.Agent.machine.Next(state)
-	return words, slices.DeleteFunc(parser.Parse(words, c), func(i order.Intent) bool { return i.Kind == order.IntentYes })
+	state.Asked = d.cfg.Agent.machine.Next(state)
+	return words, slices.DeleteFunc(parser.Parse(words, contextOf(state)), func(i order.Intent) bool { return i.Kind == order.IntentYes })
 }
 
 func goesOn(i order.Intent) bool {
@@ -50,7 +66,7 @@ func (d *Dialog) keys(keys string, c understand.Context) []order.Intent {
 	switch {
 	case digits == "0":
 		return []order.Intent{{Kind: order.IntentPerson, Reason: order.HandoffAsked}}
-	case c.Asked.Kind == order.AskPhone && digits != "":
+	case (c.Asked.Kind == order.AskPhone || c.Asked.Kind == order.AskTicket) && digits != "":
 		return d.cfg.Agent.parser.Parse(digits, c)
 	case digits == "1":
 		return []order.Intent{{Kind: order.IntentYes}}

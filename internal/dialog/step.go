@@ -24,6 +24,7 @@ type step struct {
 var actors = map[order.InputKind]order.Actor{
 	order.InputStart: order.ActorCaller, order.InputTurn: order.ActorCaller,
 	order.InputSilence: order.ActorSystem, order.InputEnd: order.ActorSystem,
+	order.InputResume: order.ActorSystem, order.InputReturn: order.ActorSystem,
 	order.InputOutcome: order.ActorKitchen,
 }
 
@@ -32,6 +33,7 @@ func (d *Dialog) step(from position, in order.Input) step {
 		in.At = d.cfg.Now().UTC().Truncate(time.Microsecond) // as the database keeps it
 	}
 	in.Closed, in.SoldOut = !d.branch.OpenAt(in.At), d.branch.SoldOut
+	in.Rules = d.branch.Approval.Version()
 	in.Unstaffed = !d.cfg.CanTransfer || d.branch.StaffNumber == ""
 
 	s := step{before: from, after: from}
@@ -47,6 +49,7 @@ func (d *Dialog) step(from position, in order.Input) step {
 	for i := range in.Intents {
 		in.Intents[i].Words = s.seal(in.Intents[i].Words.Text)
 	}
+	in.Earlier = s.sealEarlier(in.Earlier)
 	s.record.Input = in
 	s.after.state, s.record.Events, s.effects = d.cfg.Agent.machine.Step(from.state, in)
 	return s
@@ -65,6 +68,20 @@ func (s *step) seal(text string) order.Private {
 		s.record.Private = append(s.record.Private, p)
 	}
 	return p
+}
+
+// sealEarlier gives an earlier call's texts references in this call, so that
+// each call's log stands alone.
+func (s *step) sealEarlier(given *order.Earlier) *order.Earlier {
+	if given == nil {
+		return nil
+	}
+	e := *given
+	e.Name, e.Phone, e.Allergies = s.seal(e.Name.Text), s.seal(e.Phone.Text), slices.Clone(e.Allergies)
+	for i := range e.Allergies {
+		e.Allergies[i].Words = s.seal(e.Allergies[i].Words.Text)
+	}
+	return &e
 }
 
 func (d *Dialog) answer(ctx context.Context, s step) [][]string {
@@ -102,7 +119,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 
 	lines := state.Cart.Lines()
 	reply.Cart = Cart{Lines: order.Ticket(m, lines), Total: m.Currency.Format(order.Total(m, lines)), Currency: string(m.Currency)}
-	if stands {
+	if stands && state.Placed.Outcome.Status == order.OutcomePlaced {
 		reply.Cart.Number = state.Placed.Outcome.Number
 	}
 	if state.Held {

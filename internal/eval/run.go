@@ -85,7 +85,7 @@ func (r Runner) Run(ctx context.Context, c Case) (Result, error) {
 		result.Lines = append(result.Lines, Line{l.SKU, l.Quantity, append([]order.Modifier{}, l.Modifiers...)})
 	}
 	result.Total = r.Menu.Currency.Format(order.Total(r.Menu, lines))
-	result.Placed, result.Handoff, result.Unsure = state.Placed != nil, state.Handoff != "", call.Reply.Unsure
+	result.Placed, result.Handoff, result.Unsure = state.Placed != nil && state.Placed.Outcome.Status == order.OutcomePlaced, state.Handoff != "", call.Reply.Unsure
 	result.Name, result.Phone = state.Name.Text, state.Phone.Text
 	if c.Expect != nil {
 		result.check(r.Menu, *c.Expect, lines, call.Reply.Text())

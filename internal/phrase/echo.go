@@ -11,6 +11,8 @@ import (
 func (w *writer) echo() {
 	var said []string
 	switch {
+	case w.has(order.EventCleared) && w.Before.Asked.Kind == order.AskSecond:
+		said = append(said, "I haven't placed a second order, and your first one stands")
 	case w.has(order.EventCleared) && w.After.Ending == "":
 		said = append(said, "I've cleared the order")
 	case w.has(order.EventUndone):
@@ -22,8 +24,9 @@ func (w *writer) echo() {
 	if w.has(order.EventUndone) && len(w.After.Cart) > 0 && !w.has(order.EventReadBack) {
 		said = append(said, "you have "+List(lines(w.Menu, order.Merge(w.Menu, w.After.Cart.Lines())), "and"))
 	}
-	acknowledged := len(said) > 0 || w.has(order.EventNamed, order.EventPhoned, order.EventFinished, order.EventSettled, order.EventEdited, order.EventAllergy)
-	if acknowledged && !w.has(order.EventReminded, order.EventDecided) {
+	acknowledged := len(said) > 0 || w.has(order.EventNamed, order.EventPhoned, order.EventFinished, order.EventSettled, order.EventEdited, order.EventAllergy,
+		order.EventPassed, order.EventClaimed, order.EventAdopted, order.EventDictating)
+	if acknowledged && !w.has(order.EventReminded, order.EventDecided, order.EventHandedOff, order.EventTold) {
 		w.say(openers[(len(w.After.Cart)+len(w.Events))%len(openers)])
 	}
 	w.say(said...)
@@ -116,10 +119,10 @@ func (w *writer) readBack(digest string) {
 	w.phrases[len(w.phrases)-1].ReadBack = digest
 }
 
-func allergyList(allergies []order.Private) string {
+func allergyList(allergies []order.Allergy) string {
 	var words []string
 	for _, a := range allergies {
-		if word := quoted(a.Text); !slices.Contains(words, word) {
+		if word := quoted(a.Words.Text); !slices.Contains(words, word) {
 			words = append(words, word)
 		}
 	}
@@ -128,7 +131,9 @@ func allergyList(allergies []order.Private) string {
 
 // allergies says which lines hold an allergen or may hold it. It never calls one safe.
 func (w *writer) allergies() {
-	if stated := w.After.Allergies[min(len(w.Before.Allergies), len(w.After.Allergies)):]; len(stated) > 0 {
+	var stated []order.Allergy
+	w.each(order.EventAllergy, func(e order.Event) { stated = append(stated, order.Allergy{Words: e.Words}) })
+	if len(stated) > 0 {
 		w.confide("I'll put the allergy to " + allergyList(stated) + " on the ticket")
 		if !w.has(order.EventWarned) && len(w.After.Cart) > 0 {
 			w.say("It isn't listed for anything in your order, but I can't rule out traces")

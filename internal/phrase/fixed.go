@@ -27,6 +27,20 @@ const (
 	askAllergy   = "Would you like to check with a person?"
 	askAfter     = "Anything else I can help with?"
 
+	askLeaveMessage = "I can take a message, or we can go on. Would you like to leave a message?"
+	askMessage      = "What's your message?"
+	askEarlier      = "Would you like to change it, or order something new?"
+	askResume       = "Would you like to go on with that?"
+	askTicket       = "What's the order number?"
+	askOwner        = "What name is that order under?"
+	askSecond       = "You already have an order like this one. Do you want a second one as well?"
+
+	lostYou        = "Sorry, I lost you."
+	nobodyAnswered = "Sorry, nobody could pick up."
+	messageTaken   = "Thanks. I'll pass that on."
+	pending        = "An order this size needs a manager's approval, so it isn't placed yet."
+	notChanged     = "I haven't made that change."
+
 	readBackOpener = "Here's your order."
 	emptyCart      = "There's nothing in your order yet."
 	placed         = "Your order is placed."
@@ -53,6 +67,6 @@ func Fixed(b branch.Branch) []string {
 	fixed := append([]string{greeting(b.Name), automated, askOrder}, openers...)
 	fixed = append(fixed, askMore, askName, readBackOpener, askConfirm, placed, ReadyIn(b.Wait()), Payment, askAfter, goodbye,
 		didNotCatch, stillThere, takeTime, goAhead, askOrderNext, askPhone, askRevise, askChange, askCancel, askPerson, askAllergy,
-		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring)
+		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring, lostYou, nobodyAnswered)
 	return fixed
 }

@@ -29,6 +29,8 @@ var plainQuestions = map[order.QuestionKind]string{
 	order.AskOrder: askOrderNext, order.AskMore: askMore, order.AskName: askName, order.AskPhone: askPhone,
 	order.AskConfirm: askConfirm, order.AskChange: askChange, order.AskCancel: askCancel,
 	order.AskPerson: askPerson, order.AskAfter: askAfter,
+	order.AskLeaveMessage: askLeaveMessage, order.AskMessage: askMessage, order.AskEarlier: askEarlier,
+	order.AskResume: askResume, order.AskTicket: askTicket, order.AskOwner: askOwner, order.AskSecond: askSecond,
 }
 
 func (w *writer) questionText(q order.Question) string {
@@ -37,7 +39,8 @@ func (w *writer) questionText(q order.Question) string {
 		return w.askChoice(q)
 	case q.Kind == order.AskWhich:
 		return w.askWhich(q.Readings)
-	case q.Kind == order.AskOrder && !w.Branch.OpenAt(w.Now):
+	case q.Kind == order.AskOrder && (!w.Branch.OpenAt(w.Now) || w.has(order.EventTold, order.EventMessage) || w.Before.Asked.Kind == order.AskSecond),
+		q.Kind == order.AskEarlier && w.After.Earlier.Stage != order.StagePlaced && w.After.Earlier.Stage != order.StagePending:
 		return askAfter
 	case q.Kind == order.AskOrder && w.has(order.EventStarted):
 		return askOrder

@@ -61,7 +61,7 @@ func Compose(scene Scene) Reply {
 		w.question(w.After.Asked)
 	}
 	reply.Close = w.phrases
-	reply.Unsure = w.After.Asked.Kind == order.AskWhich || w.has(order.EventStalled) ||
+	reply.Unsure = w.After.Asked.Kind == order.AskWhich && w.After.Ending == "" || w.has(order.EventStalled) ||
 		slices.ContainsFunc(w.Events, func(e order.Event) bool {
 			return e.Kind == order.EventRefused && e.Refusal.Reason != order.RefusedUnstaffed
 		})
@@ -113,6 +113,7 @@ func (w *writer) body() {
 			w.say(Hours(w.Branch, w.Now))
 		}
 	}
+	w.comeBack()
 	if w.has(order.EventRepeated) && !w.has(order.EventReadBack) {
 		w.phrases = append(w.phrases, w.Last...)
 	}
@@ -146,7 +147,13 @@ func greeting(name string) string {
 
 func (w *writer) outcome(o order.Outcome) {
 	switch {
-	case o.Status == order.OutcomePlaced && w.Before.Placed != nil:
+	case o.Status == order.OutcomePending:
+		how := "Someone will call you"
+		if o.ByText {
+			how = "We'll text you"
+		}
+		w.say(pending, how+" with the answer within "+Minutes(o.DecideBy.Sub(w.Now)), OrderNumber(o.Number))
+	case o.Status == order.OutcomePlaced && w.Before.Placed != nil && w.Before.Placed.Outcome.Status == order.OutcomePlaced:
 		w.say(updated, OrderNumber(o.Number))
 	case o.Status == order.OutcomePlaced:
 		w.say(placed, OrderNumber(o.Number), ReadyIn(o.ReadyAt.Sub(w.Now)), Payment)
@@ -195,6 +202,8 @@ func (w *writer) farewell() {
 		return
 	case unknown:
 		w.say(checkWithUs)
+	case w.After.Placed != nil && !w.Stands && w.After.Placed.Outcome.Status == order.OutcomePending:
+		w.say(notChanged)
 	case w.After.Placed != nil && !w.Stands:
 		w.say(standsUnchanged)
 	case w.After.Placed == nil && len(w.After.Cart) > 0, w.has(order.EventCleared):

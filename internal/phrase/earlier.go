@@ -1,0 +1,63 @@
+package phrase
+
+import (
+	"time"
+
+	"voiced/order"
+)
+
+// comeBack speaks to a caller who has been here before: on an earlier call, on
+// a stream that broke, or before a transfer.
+func (w *writer) comeBack() {
+	w.each(order.EventStarted, func(e order.Event) {
+		switch {
+		case e.Earlier == nil:
+		case e.Earlier.Stage == order.StageCart:
+			w.say("On your last call I had "+List(lines(w.Menu, order.Merge(w.Menu, e.Earlier.Lines)), "and"), "That wasn't placed.")
+		default:
+			w.say(standing(*e.Earlier, w.Now))
+		}
+	})
+	w.each(order.EventTold, func(e order.Event) { w.say(standing(*e.Earlier, w.Now)) })
+	if w.has(order.EventReturned) {
+		w.say(nobodyAnswered)
+	}
+	if w.has(order.EventMessage) {
+		w.say(messageTaken)
+	}
+	if w.has(order.EventResumed) {
+		w.say(lostYou)
+		w.soFar()
+	}
+}
+
+func (w *writer) soFar() {
+	switch p := w.After.Placed; {
+	case w.Stands && p.Outcome.Status == order.OutcomePending:
+		w.say(pending, OrderNumber(p.Outcome.Number))
+	case w.Stands:
+		w.say(placed, OrderNumber(p.Outcome.Number), ReadyIn(p.Outcome.ReadyAt.Sub(w.Now)), Payment)
+	case len(w.After.Cart) > 0 && !w.has(order.EventReadBack):
+		w.say("I have " + List(lines(w.Menu, order.Merge(w.Menu, w.After.Cart.Lines())), "and") + " so far")
+	}
+}
+
+// standing tells how an order stands, and nothing of what is in it.
+func standing(e order.Earlier, now time.Time) string {
+	subject := "Your order, number " + Number(e.Number) + ", "
+	switch {
+	case e.Late(now):
+		return subject + "is placed, and is running late. I'm sorry."
+	case e.Stage == order.StagePending:
+		return subject + "is waiting for a manager's approval, and isn't placed yet."
+	case e.Stage == order.StagePlaced:
+		return subject + "is placed, and will be ready in " + Minutes(e.ReadyAt.Sub(now)) + "."
+	case e.Stage == order.StagePreparing:
+		return subject + "is placed and being made, and will be ready in " + Minutes(e.ReadyAt.Sub(now)) + "."
+	case e.Stage == order.StageReady:
+		return subject + "is placed, and ready now."
+	case e.Stage == order.StageCancelled:
+		return subject + "was cancelled."
+	}
+	return subject + "has been handed over."
+}
