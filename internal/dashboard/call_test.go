@@ -138,9 +138,15 @@ func TestCallWithAMicrophone(t *testing.T) {
 	wantTexts(t, tab, "#cart .without", "no onions")
 	wantTexts(t, tab, ".leak")
 
+	tab.Click("#mic-button")
 	tab.Click("#keypad-button")
 	tab.Click(`#keypad [value="#"]`)
 	c.expect(t, telephony.Key, "#")
+	for range 30 { // longer than a gap between the tones
+		if frame := c.next(t, true).Audio; !bytes.Equal(frame, bytes.Repeat([]byte{audio.Silence}, 160)) {
+			t.Fatalf("with the microphone off: %x", frame)
+		}
+	}
 	tab.Click("#call-button")
 	c.expect(t, 0, "")
 	tab.WaitFor("#call-status", "Call ended")
@@ -152,10 +158,11 @@ func TestCallWithNoMicrophone(t *testing.T) {
 	tab.Click("#call-button")
 	tab.WaitFor("#call-notice", "The microphone is blocked")
 	c := s.answer()
-	if frame := c.next(t, true).Audio; !bytes.Equal(frame, bytes.Repeat([]byte{0xff}, 160)) {
-		t.Errorf("in place of the microphone: %x", frame)
-	}
 	c.show(t, said(true, "Hello."))
+	tab.Type("#typed", "hi\r")
+	if first := <-c.Events(); first.Kind != telephony.Typed || first.Text != "hi" {
+		t.Errorf("the first event is %+v, want the typed turn and no audio", first)
+	}
 	c.hangUp()
 	tab.WaitFor("#call-status", "Call ended")
 

@@ -35,7 +35,7 @@ export class Line {
   #answered = false;
   #over = false;
   #answerTimer = 0;
-  /** Counts the pieces of audio, to tell whether a reply's end is the end of all that is queued. */
+  /** Counts the pieces of replies, to tell whether a reply's end is the end of all that is queued. */
   #pieces = 0;
 
   /**
@@ -97,9 +97,8 @@ export class Line {
       for (const text of this.#waiting.splice(0)) this.type(text);
     }
     if (typeof data !== "string") {
-      this.#pieces++;
       this.#speaker.play(new Uint8Array(data));
-      this.listener.state("speaking");
+      this.#replying();
       return;
     }
     const message = /** @type {Message} */ (JSON.parse(data));
@@ -112,11 +111,17 @@ export class Line {
         this.listener.state("listening");
         break;
       case "caption":
+        if (message.caption.agent) this.#replying();
         this.listener.caption(message.caption);
         break;
       case "cart":
         this.listener.cart(message.cart);
     }
+  }
+
+  #replying() {
+    this.#pieces++;
+    this.listener.state("speaking");
   }
 
   /** @param {string} name */

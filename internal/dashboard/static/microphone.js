@@ -1,4 +1,5 @@
-// What the caller sends: the microphone while it is on, and silence while it is off.
+// What the caller sends: the microphone while it is on, and silence once it is turned
+// off. A call that never had one sends nothing, so the server waits as it would for a typist.
 
 import { FRAME, SILENCE } from "./sound.js";
 
@@ -19,8 +20,8 @@ export class Microphone {
   #capture;
   /** Counts each turning on and off, so that a late permission cannot undo a later "off". */
   #turn = 0;
-  #sentUntil = performance.now();
-  #timer = setInterval(() => this.#fillWithSilence(), FRAME_MS);
+  #sentUntil = 0;
+  #timer = 0;
 
   /**
    * @param {AudioContext} context
@@ -55,6 +56,7 @@ export class Microphone {
       }
       this.#live = { stream, source: this.context.createMediaStreamSource(stream) };
       this.#live.source.connect(capture);
+      clearInterval(this.#timer);
       stream.getTracks()[0]?.addEventListener("ended", () => {
         this.turnOff();
         this.failed("The microphone was disconnected.");
@@ -72,6 +74,8 @@ export class Microphone {
     this.#live.source.disconnect();
     release(this.#live.stream);
     this.#live = undefined;
+    this.#sentUntil = performance.now();
+    this.#timer = setInterval(() => this.#fillWithSilence(), FRAME_MS);
   }
 
   close() {
@@ -92,7 +96,7 @@ export class Microphone {
   #fillWithSilence() {
     const now = performance.now();
     // Timers run late in a hidden tab, so catch up, but not for a whole sleep.
-    this.#sentUntil = this.isOn ? now : Math.max(this.#sentUntil, now - 2000);
+    this.#sentUntil = Math.max(this.#sentUntil, now - 2000);
     for (; this.#sentUntil + FRAME_MS <= now; this.#sentUntil += FRAME_MS) this.send(silence);
   }
 }
