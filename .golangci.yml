@@ -42,6 +42,7 @@ linters:
             - ${base-path}/order/*.go
             - ${base-path}/orderfsm/*.go
             - ${base-path}/internal/branch/*.go
+            - ${base-path}/internal/english/*.go
             - ${base-path}/internal/phrase/*.go
             - ${base-path}/internal/textfile/*.go
             - ${base-path}/internal/understand/*.go
@@ -77,6 +78,7 @@ linters:
             - github.com/santhosh-tekuri/jsonschema/v6
             - golang.org/x/text/
             - voiced/internal/branch$
+            - voiced/internal/english$
             - voiced/internal/phrase$
             - voiced/internal/textfile$
             - voiced/internal/understand$
@@ -111,7 +113,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: ^(menu|order|orderfsm|internal/(branch|phrase|textfile|understand))/[^/]+\.go$
+        path-except: ^(menu|order|orderfsm|internal/(branch|english|phrase|textfile|understand))/[^/]+\.go$
       - linters: [forbidigo]
         path: _test\.go$
       # Nothing can be done about these. A file that was written must still have its Close checked.

@@ -28,7 +28,6 @@ ENV CONDA_PREFIX=/opt/onnxruntime \
     VOICED_LISTEN=0.0.0.0:8080 \
     VOICED_SPEECH_LISTEN=0.0.0.0:8080
 USER 10001:10001
-VOLUME /var/cache/voiced
 EXPOSE 8080
 HEALTHCHECK --interval=10s --timeout=3s --start-period=30s \
     CMD ["curl", "--fail", "--silent", "--noproxy", "*", "http://127.0.0.1:8080/healthz"]

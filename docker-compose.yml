@@ -23,10 +23,13 @@ services:
       VOICED_TWILIO_AUTH_TOKEN:
       VOICED_STT_KEY:
       VOICED_TTS_KEY:
+      VOICED_TTS_VOICE:
+      VOICED_TTS_MODEL:
+      VOICED_TTS_VERSION:
+      VOICED_TTS_CONTEXTS:
+      VOICED_LOG_LEVEL:
     ports:
       - ${VOICED_PUBLISH:-127.0.0.1:8080}:8080
-    volumes:
-      - cache:/var/cache/voiced
     healthcheck:
       test: [CMD, curl, --fail, --silent, --noproxy, "*", "http://127.0.0.1:8080/readyz"]
       interval: 10s
@@ -43,6 +46,7 @@ services:
     command: [speech]
     environment:
       HF_ENDPOINT:
+      VOICED_SPEECH_WHISPER:
     volumes:
       - models:/var/cache/voiced
     healthcheck:
@@ -84,6 +88,5 @@ services:
       timeout: 3s
 
 volumes:
-  cache:
   models:
   postgres:
