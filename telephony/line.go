@@ -7,6 +7,7 @@ package telephony
 import (
 	"context"
 	"errors"
+	"time"
 
 	"voiced/order"
 )
@@ -16,9 +17,23 @@ import (
 // when the caller hangs up, which must not cancel an order being placed.
 type Handler func(ctx context.Context, line Line)
 
-// ErrNoBranch is how an application turns away a call for a number or a branch
-// that it does not know.
-var ErrNoBranch = errors.New("no such branch")
+// How an application turns a call away.
+var (
+	// ErrNoBranch is for a number or a branch that it does not know.
+	ErrNoBranch = errors.New("no such branch")
+	// ErrFull is from a node that has all the calls that it may take.
+	ErrFull = errors.New("this node takes no more calls")
+	// ErrDraining is from a node that is stopping. Another may take the call.
+	ErrDraining = errors.New("this node is stopping")
+	// ErrLoop is for a transfer of ours that was forwarded back. It gets busy.
+	ErrLoop = errors.New("the call is our own transfer")
+)
+
+// ErrNoAnswer is for a transfer that was busy, rang out or was refused.
+var ErrNoAnswer = errors.New("nobody took the call")
+
+// RingTime is how long a transfer rings.
+const RingTime = 20 * time.Second
 
 // Line is one caller's connection. Its methods are safe for concurrent use,
 // and never wait for audio to play. Once the line has ended, they fail.
@@ -48,6 +63,10 @@ type Info struct {
 	To string
 	// Branch names the branch outright, on a line with no dialled number.
 	Branch string
+	// ForwardedFrom is the number that forwarded the call, if the carrier says.
+	ForwardedFrom string
+	// Again is set if the call with this ID may have begun on an earlier Line.
+	Again bool
 }
 
 // Event is one thing from the caller's side.
@@ -76,7 +95,18 @@ const (
 // Transferer is a Line that can put the caller through to a phone number.
 type Transferer interface {
 	// Transfer hands the call over. After a nil error the Handler must return.
+	//
+	// A line that keeps the caller while the number rings waits up to RingTime,
+	// and drops their audio meanwhile. If nobody answers it returns ErrNoAnswer,
+	// and works as before. A line that cannot keep them returns nil at once, and
+	// brings an unanswered call back as a new Line, with Info.Again.
 	Transfer(ctx context.Context, number string) error
+}
+
+// Releaser is a Line whose call can go on over another, on any node.
+type Releaser interface {
+	// Release ends the line but not the call, which comes back with Info.Again.
+	Release()
 }
 
 // Display is a Line with a screen.
