@@ -1,0 +1,127 @@
+package understand
+
+import (
+	"slices"
+	"strings"
+
+	"voiced/internal/english"
+	"voiced/menu"
+)
+
+// catalog is what the parser works out from a menu, beyond its names.
+type catalog struct {
+	// labels holds the stems of the words in the names of categories and groups.
+	labels map[string]bool
+	// owners gives the item that a group's options imply when none is named:
+	// "a large with olives". It is the only item with the group, or the plain one of its kind.
+	owners map[*menu.Group]*menu.Item
+	// names holds the stems of each item's name.
+	names      map[*menu.Item][]string
+	categories []string
+	tags       []string
+	allergens  []string
+}
+
+func newCatalog(m *menu.Menu) catalog {
+	c := catalog{labels: map[string]bool{}, owners: map[*menu.Group]*menu.Item{}, names: map[*menu.Item][]string{}}
+	users := map[*menu.Group][]*menu.Item{}
+	for _, item := range m.Items {
+		c.names[item] = stems(item.Name)
+		c.categories = append(c.categories, item.Category)
+		c.tags = append(c.tags, item.Tags...)
+		c.allergens = append(c.allergens, item.Allergens...)
+		for _, g := range item.Groups {
+			users[g] = append(users[g], item)
+		}
+	}
+	labels := slices.Clone(c.categories)
+	for _, g := range m.Groups {
+		labels = append(labels, g.Name)
+		c.owners[g] = c.plainest(users[g])
+		for _, o := range g.Options {
+			c.allergens = append(c.allergens, o.Allergens...)
+		}
+	}
+	for _, list := range []*[]string{&c.categories, &c.tags, &c.allergens, &labels} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	for _, label := range labels {
+		for _, stem := range stems(label) {
+			c.labels[stem] = true
+		}
+	}
+	return c
+}
+
+// plainest returns the item whose name is a part of all the others', if there is one.
+func (c catalog) plainest(items []*menu.Item) *menu.Item {
+	if len(items) == 0 {
+		return nil
+	}
+	shortest := slices.MinFunc(items, func(a, b *menu.Item) int { return len(c.names[a]) - len(c.names[b]) })
+	for _, item := range items {
+		if shared(c.names[shortest], c.names[item]) < len(c.names[shortest]) {
+			return nil
+		}
+	}
+	return shortest
+}
+
+func stems(text string) []string {
+	var all []string
+	for _, w := range english.Words(text) {
+		if w != "and" && w != "of" && w != "the" && w != "with" {
+			all = append(all, english.Stem(w))
+		}
+	}
+	return all
+}
+
+// shared counts the words of a that b has too.
+func shared(a, b []string) int {
+	n := 0
+	for _, w := range a {
+		if slices.Contains(b, w) {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *turn) stemsOf(s span) []string {
+	return stems(strings.Join(english.Texts(t.tokens[s.from:s.to]), " "))
+}
+
+// drinkWords are what callers call a category or a group of drinks, whatever the menu does.
+var drinkWords = stems("drink beverage soda pop")
+
+// labelled reports whether some words could be the name of a category or a group.
+func labelled(label string, words []string) bool {
+	own := stems(label)
+	return len(words) > 0 && shared(words, own) == len(words) || shared(words, drinkWords) > 0 && shared(own, drinkWords) > 0
+}
+
+var sizeWords = stems("size small medium large regular inch ounce liter")
+
+// isSize reports a group that chooses how big an item is.
+func isSize(g *menu.Group) bool {
+	return g.Max == 1 && (shared(stems(g.Name), sizeWords[:1]) > 0 || shared(stems(g.Options[0].Name), sizeWords) > 0)
+}
+
+var pieceWords = stems("piece count ct pack")
+
+// pieces returns the number in an option such as "12 piece", or 0.
+func pieces(o *menu.Option) int {
+	tokens := english.Tokenize(o.Name)
+	if len(tokens) == 0 || len(tokens) > 2 || tokens[0].Number <= 0 || o.Group.Max != 1 {
+		return 0
+	}
+	if len(tokens) == 2 && shared(stems(tokens[1].Text), sizeWords) > 0 {
+		return 0
+	}
+	if len(tokens) == 2 && slices.Contains(pieceWords, english.Stem(tokens[1].Text)) || shared(stems(o.Group.Name), append(stems("number quantity many"), pieceWords...)) > 0 {
+		return tokens[0].Number
+	}
+	return 0
+}

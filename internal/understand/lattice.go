@@ -1,0 +1,246 @@
+package understand
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"voiced/internal/english"
+	"voiced/menu"
+	"voiced/retrieval"
+)
+
+// lattice holds every chunk that could begin at each token.
+type lattice struct {
+	*turn
+	edges [][]chunk
+	// matches are the menu's, by span. They are spelled out only for chunks that are used.
+	matches map[span][]*retrieval.Match
+}
+
+func (t *turn) newLattice() *lattice {
+	l := &lattice{turn: t, edges: make([][]chunk, len(t.tokens)), matches: map[span][]*retrieval.Match{}}
+	found := t.index.Spot(english.Texts(t.tokens))
+	t.notePlay(found)
+	for i := range t.tokens {
+		l.addCues(i)
+	}
+	for i := range found {
+		l.addMatch(&found[i])
+	}
+	return l
+}
+
+// notePlay finds the groups whose options the turn is likely to name.
+func (t *turn) notePlay(found []retrieval.Match) {
+	t.inPlay = map[*menu.Group]bool{}
+	var add func(menu.Groups)
+	add = func(groups menu.Groups) {
+		for _, g := range groups {
+			if !t.inPlay[g] {
+				t.inPlay[g] = true
+				for _, o := range g.Options {
+					add(o.Groups)
+				}
+			}
+		}
+	}
+	for _, line := range t.knownLines() {
+		if item := t.menu.Item(line.SKU); item != nil {
+			add(item.Groups)
+		}
+	}
+	for _, m := range found {
+		for _, e := range m.Entries {
+			if e.Item != nil && !m.Headless {
+				add(e.Item.Groups)
+			}
+		}
+	}
+}
+
+func (l *lattice) add(c chunk) { l.edges[c.from] = append(l.edges[c.from], c) }
+
+func (l *lattice) addCues(i int) {
+	t := l.tokens[i]
+	if t.Text == pickedWord {
+		l.add(chunk{span: span{i, i + 1}, cue: cuePicked})
+		return
+	}
+	for _, h := range cues.at(l.tokens, i) {
+		n, _ := strconv.Atoi(h.detail)
+		// Of two cues with the same words, the later in the file is the more particular.
+		l.add(chunk{span: h.span, cue: cue(h.kind), detail: h.detail, number: n, cost: costCue - float64(h.rank)/1e6})
+	}
+	word := chunk{span: span{i, i + 1}, cue: cueUnknown, cost: costUnknown}
+	switch {
+	case t.Number >= 0:
+		word.cue, word.number, word.cost = cueNumber, t.Number, costCue
+	case english.Ordinary(t.Text):
+		word.cue, word.cost = cueOrdinary, costOrdinary
+	case l.labels[english.Stem(t.Text)]:
+		word.cue, word.cost = cueKind, costUnknown/1.5
+	}
+	l.add(word)
+	if i > 0 && l.tokens[i-1].Text == t.Text && t.Number < 0 && t.Pause != english.Stop {
+		l.add(chunk{span: word.span, cue: cueEcho, cost: costEcho})
+	}
+}
+
+func (l *lattice) addMatch(m *retrieval.Match) {
+	s := span{m.Start, m.End}
+	words := l.tokens[s.from:s.to]
+	if slices.ContainsFunc(words, func(t english.Token) bool { return t.Text == pickedWord }) {
+		return
+	}
+	l.matches[s] = append(l.matches[s], m)
+	cost := costName + flaws(m)
+	switch asked, busy := l.use(m); {
+	case asked && m.Misheard == 0:
+		cost = min(cost, costCue-0.02+flaws(m)/100)
+	case m.Missing > 0 && !slices.ContainsFunc(words, distinctive):
+		return
+	case !busy:
+		cost += costIdle
+	}
+	for _, t := range words[1:] {
+		cost += costPause * float64(t.Pause)
+	}
+	if l.countsItems(m) {
+		cost += costCue + costReworded
+	}
+	at := slices.IndexFunc(l.edges[s.from], func(c chunk) bool { return c.span == s && c.cue == cueMenu })
+	if at < 0 {
+		l.add(chunk{span: s, cue: cueMenu, cost: cost})
+	} else {
+		l.edges[s.from][at].cost = min(l.edges[s.from][at].cost, cost)
+	}
+}
+
+// distinctive reports a word that is enough to stand for a longer name.
+func distinctive(t english.Token) bool {
+	if t.Number >= 0 || english.Ordinary(t.Text) {
+		return false
+	}
+	return !slices.ContainsFunc(cues.at([]english.Token{t}, 0), func(h hit) bool { return cue(h.kind) != cueKind && cue(h.kind) != cuePraise })
+}
+
+// use reports whether a match answers the open question, and whether it is of any use to the order.
+func (l *lattice) use(m *retrieval.Match) (asked, busy bool) {
+	for _, e := range m.Entries {
+		if e.Option == nil {
+			busy = true
+			continue
+		}
+		g := e.Option.Group
+		busy = busy || l.inPlay[g] || l.owners[g] != nil
+		asked = asked || g.ID == l.Asked.Group && l.answersWith(m)
+	}
+	return asked, busy
+}
+
+// answersWith keeps "a", "and" and "one" from being taken for parts of the asked options' names.
+func (l *lattice) answersWith(m *retrieval.Match) bool {
+	if m.Missing == 0 {
+		return true
+	}
+	next := m.End
+	for next < len(l.tokens) && (l.tokens[next].Text == "please" || l.tokens[next].Text == "1") {
+		next++
+	}
+	ends := next == len(l.tokens) || l.tokens[next].Pause != english.NoPause
+	first := l.tokens[m.Start]
+	return first.Text != "1" && (ends || distinctive(first) || first.Number > 1)
+}
+
+// countsItems reports a name that begins with a number which is more likely a
+// quantity: "four cheese pizzas", but not "two four cheese pizzas".
+func (l *lattice) countsItems(m *retrieval.Match) bool {
+	if l.tokens[m.Start].Number < 2 || m.Entries[0].Item == nil || !m.Reworded || !english.Plural(l.tokens[m.End-1].Text) {
+		return false
+	}
+	for i := m.Start - 1; i >= max(0, m.Start-3) && l.tokens[i].Text != "and"; i-- {
+		if l.tokens[i].Number >= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// cheapest returns the chunks that cover the turn at the least cost, with no name at the span avoid.
+func (l *lattice) cheapest(avoid span) (path []chunk, cost float64) {
+	n := len(l.tokens)
+	costs, next := make([]float64, n+1), make([]*chunk, n)
+	for i := n - 1; i >= 0; i-- {
+		costs[i] = math.Inf(1)
+		for j := range l.edges[i] {
+			c := &l.edges[i][j]
+			total := c.cost + costs[c.to]
+			// A tie goes to the longer first chunk.
+			better := total < costs[i]-1e-9 || total < costs[i]+1e-9 && c.to > next[i].to
+			if better && (c.span != avoid || c.cue != cueMenu) {
+				costs[i], next[i] = total, c
+			}
+		}
+	}
+	for i := 0; i < n; i = next[i].to {
+		if next[i].cue != cueEcho {
+			path = append(path, l.spellOut(*next[i]))
+		}
+	}
+	for i := 1; i < len(path); i++ {
+		l.checkAdjective(&path[i-1], path[i])
+	}
+	return path, costs[0]
+}
+
+// checkAdjective keeps the "black" of "black beans" from standing for black olives.
+func (l *lattice) checkAdjective(c *chunk, next chunk) {
+	if !c.is(cueMenu) || !next.is(cueMenu) || next.pause != english.NoPause || len(c.options) == 0 || c.options[0].whole() || c.cost < costCue {
+		return
+	}
+	if english.Adjective(l.tokens[c.to-1].Text) && len(next.options) > 0 {
+		if c.options = nil; len(c.items) == 0 || !next.namesItem(c.items[0].entry.SKU) && len(next.items) == 0 {
+			c.cue, c.items = cueUnknown, nil
+		}
+	}
+}
+
+// spellOut fills in all that a chunk's words could mean.
+func (l *lattice) spellOut(c chunk) chunk {
+	c.pause = l.tokens[c.from].Pause
+	c.plural = english.Plural(l.tokens[c.to-1].Text)
+	matches := l.matches[c.span]
+	switch c.cue {
+	case cuePortion: // The "bowl" of "a bowl of" may be a size, or a part of a name.
+		matches = l.matches[span{c.from, c.to - 1}]
+	case cueMenu, cueSize, cueDouble, cueTriple, cueLight, cueExtra, cuePraise, cueKind, cueCombo, cuePlain:
+	default:
+		return c
+	}
+	slices.SortStableFunc(matches, func(a, b *retrieval.Match) int { return cmp.Compare(flaws(a), flaws(b)) })
+	seen := map[retrieval.Entry]bool{}
+	for _, m := range matches {
+		// A guess at the sounds is no rival to words that are on the menu as they stand.
+		if m.Misheard > 0 && (c.cue != cueMenu || matches[0].Misheard == 0 && m.Misheard > 0.1) {
+			continue
+		}
+		for _, e := range m.Entries {
+			switch {
+			case seen[e]:
+			case e.Item != nil:
+				c.items = append(c.items, fit[*menu.Item]{e.Item, m})
+			default:
+				c.options = append(c.options, fit[*menu.Option]{e.Option, m})
+			}
+			seen[e] = true
+		}
+	}
+	for _, other := range l.edges[c.from] {
+		if c.cue == cueMenu && other.span == c.span && !other.is(cueMenu, cueUnknown, cueEcho) && (c.otherwise == cueEdge || other.cue != cueOrdinary && other.cue != cueKind) {
+			c.otherwise, c.number = other.cue, other.number
+		}
+	}
+	return c
+}

@@ -1,0 +1,209 @@
+package understand
+
+import (
+	"slices"
+
+	"voiced/menu"
+	"voiced/order"
+)
+
+// named returns the rows that a name could mean: by the name itself, else by a part of theirs, else by their category.
+func (r *reader) named(c *chunk) []*row {
+	among := func(fits []fit[*menu.Item]) []*row {
+		return keep(r.live(), func(w *row) bool {
+			return slices.ContainsFunc(fits, func(f fit[*menu.Item]) bool {
+				return slices.ContainsFunc(w.lines, func(l order.Line) bool { return l.SKU == f.entry.SKU })
+			})
+		})
+	}
+	words := r.stemsOf(c.span)
+	ofKind := keep(r.live(), func(w *row) bool {
+		item := r.menu.Item(w.line().SKU)
+		return c.namesItem(item.SKU) || labelled(item.Category, words) || len(words) == 1 && len(words[0]) > 3 && slices.ContainsFunc(r.names[item], func(stem string) bool {
+			return len(stem) > len(words[0])+2 && stem[len(stem)-len(words[0]):] == words[0]
+		})
+	})
+	if rows := among(tied(c.items)); len(rows) > 0 && c.items[0].whole() && !labelled(c.items[0].entry.Category, words) {
+		return rows
+	}
+	return ofKind
+}
+
+// referents returns the rows that a mention could mean. It takes out of the
+// mention the options that only say which: "the large pizza".
+func (r *reader) referents(m *mention) []*row {
+	var rows []*row
+	switch {
+	case m.head != nil:
+		rows = r.named(m.head)
+		if !m.definite() && !r.negated && r.verb != cueRemove && r.verb != cueChange {
+			rows = keep(rows, func(w *row) bool { return slices.Contains(r.candidates(m), r.menu.Item(w.line().SKU)) })
+		} else if len(m.hints) > 0 {
+			rows = prefer(rows, func(w *row) bool { return slices.Contains(r.candidates(m), r.menu.Item(w.line().SKU)) })
+		}
+	case m.label != nil:
+		rows = r.named(m.label)
+	case m.marked(cuePicked):
+		return keep(r.live(), func(w *row) bool { return w.picked })
+	case m.marked(cueOrdinal, cueOther, cueThe):
+		rows = r.fitting(m, r.live())
+	default:
+		return r.pronoun(m)
+	}
+	rows = r.described(m, rows)
+	switch {
+	case len(rows) == 0:
+	case m.marked(cueOrdinal):
+		return r.nth(rows, m.ordinal)
+	case m.marked(cueOther):
+		if r.pool != nil && r.parts > 0 && !r.pool.gone {
+			return []*row{r.pool}
+		}
+		others := prefer(rows, func(w *row) bool { return !slices.Contains(r.scope, w) })
+		sameKind := func(w *row) bool { return len(r.scope) > 0 && w.line().SKU == r.scope[0].line().SKU }
+		return r.oneOf(prefer(others, sameKind), r.tokens[m.to-1].Text != "1")
+	case m.head == nil && m.label == nil:
+		return r.oneOf(rows, false)
+	}
+	return rows
+}
+
+// fitting prefers the rows that can take the options said with a mention.
+func (r *reader) fitting(m *mention, rows []*row) []*row {
+	for _, x := range slices.Concat(m.wishes, r.pending, r.wishesAfter(m)) {
+		rows = prefer(rows, func(w *row) bool { return r.takes(w, x) })
+	}
+	return rows
+}
+
+// described narrows rows by the options in and after a mention that some of them have.
+func (r *reader) described(m *mention, rows []*row) []*row {
+	if !m.definite() && r.verb != cueRemove && r.verb != cueInsteadOf && !r.negated || m.marked(cueOrdinal, cueOther) && m.head == nil {
+		return rows
+	}
+	m.wishes = slices.DeleteFunc(m.wishes, func(x wish) bool {
+		having := keep(rows, func(w *row) bool { return r.has(w, x) })
+		if len(having) > 0 {
+			rows = having
+		}
+		return len(having) > 0
+	})
+	if m.head == nil && len(m.wishes) > 0 && m.label == nil {
+		return nil
+	}
+	for link := r.chunk(m.next); link.is(cueWith, cueWithout) && m.next == r.at; link = r.chunk(m.next) {
+		at := m.next + 1
+		if r.chunk(at).is(cueThe, cueNo) {
+			at++
+		}
+		x, next, ok := r.wishAt(at)
+		lacks := link.is(cueWithout) || r.chunk(at-1).is(cueNo)
+		having := keep(rows, func(w *row) bool { return ok && r.has(w, x) != lacks })
+		if len(having) == 0 || len(having) == len(rows) && r.verb != cueRemove || r.verb != cueRemove && !r.orderFollowsFrom(next) {
+			break
+		}
+		rows, m.next, r.at = having, next, next
+	}
+	return rows
+}
+
+func (r *reader) orderFollowsFrom(at int) bool {
+	return len(r.pending) > 0 || slices.ContainsFunc(r.chunks[at:], func(c chunk) bool { return c.is(cueMenu, cueNumber, cueCombo, cueSize) })
+}
+
+// pronoun returns the rows that "it", "them", "both" or "all" stands for.
+func (r *reader) pronoun(m *mention) []*row {
+	if r.lost {
+		return nil
+	}
+	rows := alive(r.scope)
+	if len(rows) == 0 {
+		rows = r.live()
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	last := rows[len(rows)-1]
+	if !m.marked(cueThem, cueBoth, cueAll) {
+		if !last.touched {
+			rows = r.fitting(m, rows)
+		}
+		return rows[len(rows)-1:]
+	}
+	group := prefer(r.live(), func(w *row) bool { return w.fresh })
+	if !last.fresh && len(rows) > 1 && !m.marked(cueAll) {
+		group = rows
+	}
+	group = r.fitting(m, group)
+	several := func(w *row) bool { return w.quantity() > 1 }
+	switch {
+	case m.marked(cueOf) && m.quantity > 0 && r.pool != nil && !r.pool.gone && r.parts > 0:
+		return []*row{r.pool}
+	case several(last) && slices.Contains(group, last) && (!m.marked(cueAll, cueBoth) || m.marked(cueBoth) && len(keep(group, several)) == 1 || r.asked(order.AskChoice) && m.marked(cueBoth)):
+		return []*row{last}
+	case m.marked(cueBoth) && len(group) > 2:
+		return group[len(group)-2:]
+	}
+	return group
+}
+
+// nth returns the row at a place, counting each of "two pizzas" if there are no others.
+func (r *reader) nth(rows []*row, n int) []*row {
+	if n < 0 {
+		return rows[len(rows)-1:]
+	}
+	if r.pool != nil && r.parts > 0 && r.pool.quantity() > 0 && !r.pool.gone {
+		return []*row{r.split(r.pool, 1)}
+	}
+	switch {
+	case len(rows) == 1 && rows[0].quantity() >= n && rows[0].quantity() > 1:
+		r.pool = rows[0]
+		r.parts++
+		return []*row{r.split(rows[0], 1)}
+	case n <= len(rows):
+		return rows[n-1 : n]
+	}
+	return nil
+}
+
+// someOf returns rows that hold n of the items, the latest first.
+func (r *reader) someOf(rows []*row, n int) []*row {
+	var taken []*row
+	for _, w := range slices.Backward(rows) {
+		if n <= 0 {
+			break
+		}
+		part := r.split(w, n)
+		if r.pool = nil; part != w {
+			r.pool = w
+		}
+		n -= part.quantity()
+		taken = append(taken, part)
+	}
+	r.parts++
+	return taken
+}
+
+// oneOf settles which of several rows is meant. Rows of the same food count as
+// one. If it is in doubt, each choice gets a reading of its own.
+func (r *reader) oneOf(rows []*row, all bool) []*row {
+	if all || len(rows) < 2 {
+		return rows
+	}
+	if last := rows[len(rows)-1]; last.fresh {
+		return []*row{last}
+	}
+	var kinds [][]*row
+	for _, w := range rows {
+		key := w.line().Key(r.menu)
+		if i := slices.IndexFunc(kinds, func(k []*row) bool { return k[0].line().Key(r.menu) == key }); i >= 0 {
+			kinds[i] = append(kinds[i], w)
+		} else {
+			kinds = append(kinds, []*row{w})
+		}
+	}
+	if len(kinds) > 1 && r.asked(order.AskChoice) {
+		kinds = prefer(kinds, func(k []*row) bool { return k[0].origin == r.Asked.Line })
+	}
+	return kinds[r.pick(len(kinds))]
+}

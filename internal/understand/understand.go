@@ -1,0 +1,190 @@
+// Package understand turns a caller's words into intents. It knows English and
+// reads the menu; it holds no dish names, does no I/O and changes no state.
+//
+// A turn goes through these steps, each in the file named:
+//
+//	name.go, phone.go, concern.go              take out names, numbers, allergies and what needs a person
+//	which.go                                   take out the answer to "this or that?"
+//	lattice.go                                 cut the rest into chunks: menu names and English cues
+//	talk.go, question.go                       take out questions and asides
+//	reader.go, mention.go, act.go, wish.go     read the chunks as orders and edits, on a draft of the cart
+//	reading.go                                 score the readings, and keep the best
+//	consent.go                                 decide what a yes or a no means
+//
+// Every word is accounted for: one that is neither used nor an everyday word
+// is reported, never dropped.
+package understand
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"voiced/internal/english"
+	"voiced/menu"
+	"voiced/order"
+	"voiced/retrieval"
+)
+
+// MaxWords is the longest turn that is parsed.
+const MaxWords = 200
+
+// maxBytes refuses a turn before it is split into words.
+const maxBytes = 40 * MaxWords
+
+// Parser reads turns against one menu. It is safe for concurrent use.
+type Parser struct {
+	menu  *menu.Menu
+	index *retrieval.Index
+	catalog
+}
+
+// New builds the indexes of a menu.
+func New(m *menu.Menu) *Parser { return &Parser{m, retrieval.New(m), newCatalog(m)} }
+
+// Context is what a turn's words may refer to.
+type Context struct {
+	Cart order.Cart
+	// Focus is the lines touched by the last turn that edited, in order.
+	Focus []order.LineID
+	Asked order.Question
+	// Mentioned is the SKUs that the last turn asked about.
+	Mentioned []string
+	// Named is true once a name is known, and Placed once the order is placed.
+	Named, Placed bool
+	// Held is true after "take your time", when a bare "okay" answers nothing.
+	Held bool
+}
+
+// turn is one call of Parse.
+type turn struct {
+	*Parser
+	Context
+	// tokens are the words that no step has yet taken out.
+	tokens []english.Token
+	// found are the intents of the words that were taken out.
+	found []order.Intent
+	// picked are the readings on offer that the caller's words chose.
+	picked []order.Edit
+	// pickedAll is true for "both", and false if the words left several in doubt.
+	pickedAll bool
+	inPlay    map[*menu.Group]bool
+}
+
+// Parse says what the words mean. It returns nil only if there are none.
+func (p *Parser) Parse(words string, c Context) []order.Intent {
+	if strings.TrimSpace(words) == "" {
+		return nil
+	}
+	if tooLong(words) {
+		return []order.Intent{saying(order.IntentTooLong, fmt.Sprintf("%d words", MaxWords))}
+	}
+	intents, _ := p.parse(words, c)
+	return intents
+}
+
+func tooLong(words string) bool {
+	return len(words) > maxBytes || len(strings.Fields(words)) > MaxWords
+}
+
+// parse also returns the reading that the intents came from, if it got so far.
+func (p *Parser) parse(words string, c Context) ([]order.Intent, *reader) {
+	all := english.Tokenize(words)
+	if len(all) > 2*MaxWords {
+		return []order.Intent{saying(order.IntentTooLong, fmt.Sprintf("%d words", MaxWords))}, nil
+	}
+	t := &turn{Parser: p, Context: c, tokens: withoutFillers(all)}
+	if len(t.tokens) == 0 && len(all) > 0 {
+		return []order.Intent{{Kind: order.IntentWait}}, nil
+	}
+	if reason, ok := t.needsPerson(); ok {
+		return []order.Intent{{Kind: order.IntentPerson, Reason: reason}}, nil
+	}
+	t.takePhone()
+	t.takeAllergies()
+	t.takeForbidden()
+	t.takeName()
+	t.takePick()
+	t.mendNumbers()
+	best := t.bestReading()
+	return best.conclude(), best
+}
+
+func saying(kind order.IntentKind, words string) order.Intent {
+	return order.Intent{Kind: kind, Words: order.Private{Text: words}}
+}
+
+// withoutFillers drops "um", and the commas that only set it off.
+func withoutFillers(all []english.Token) []english.Token {
+	var kept []english.Token
+	for i, t := range all {
+		if english.Filler(t.Text) {
+			continue
+		}
+		if i > 0 && english.Filler(all[i-1].Text) && t.Pause != english.Stop {
+			t.Pause = all[i-1].Pause
+		}
+		kept = append(kept, t)
+	}
+	return kept
+}
+
+// cut takes tokens out of the turn, and leaves a break in their place.
+func (t *turn) cut(s span) {
+	t.tokens = slices.Delete(t.tokens, s.from, s.to)
+	if s.from < len(t.tokens) {
+		t.tokens[s.from].Pause = max(t.tokens[s.from].Pause, english.Comma)
+	}
+}
+
+// text gives tokens back as the caller said them.
+func (t *turn) text(s span) string {
+	var words []string
+	for i := s.from; i < s.to; i++ {
+		tok := t.tokens[i]
+		contracted := i > s.from && tok.Raw == t.tokens[i-1].Raw && tok.Text != t.tokens[i-1].Text
+		if !contracted && tok.Raw != "" {
+			words = append(words, tok.Raw)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func (t *turn) asked(kinds ...order.QuestionKind) bool { return slices.Contains(kinds, t.Asked.Kind) }
+
+// knownLines are the lines in the cart and those on offer.
+func (t *turn) knownLines() []order.Line {
+	lines := t.Cart.Lines()
+	for _, reading := range t.Asked.Readings {
+		lines = append(lines, reading.Lines...)
+	}
+	for _, sku := range t.Mentioned {
+		lines = append(lines, order.Line{SKU: sku})
+	}
+	return lines
+}
+
+// soundsLikeNumber holds the words that a recogniser writes for a quantity.
+var soundsLikeNumber = map[string]int{"to": 2, "too": 2, "for": 4, "fore": 4, "won": 1, "ate": 8, "tree": 3, "free": 3}
+
+// mendNumbers reads "can I get to pizzas" as two: such a word, where a
+// quantity is due, and soon followed by a plural.
+func (t *turn) mendNumbers() {
+	for i, tok := range t.tokens {
+		n := soundsLikeNumber[tok.Text]
+		if n == 0 || i+1 == len(t.tokens) || english.Ordinary(t.tokens[i+1].Text) || t.tokens[i+1].Number >= 0 {
+			continue
+		}
+		if i > 0 && !slices.Contains([]string{"get", "have", "take", "want", "need", "like", "me", "and", "add", "do"}, t.tokens[i-1].Text) {
+			continue
+		}
+		rest := english.Texts(t.tokens[i+1 : min(i+6, len(t.tokens))])
+		counted := slices.ContainsFunc(t.index.Spot(rest), func(m retrieval.Match) bool {
+			named := m.Entries[0].Item != nil && m.Missing == 0 && !slices.ContainsFunc(rest[:m.Start], english.Ordinary)
+			return named && (n == 1 || english.Plural(rest[m.End-1]))
+		})
+		if counted && (tok.Text != "for" || len(t.Cart) == 0 || i > 0 && t.tokens[i-1].Text != "and") {
+			t.tokens[i].Text, t.tokens[i].Number = fmt.Sprint(n), n
+		}
+	}
+}

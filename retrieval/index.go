@@ -1,0 +1,112 @@
+// Package retrieval finds the menu entries that a caller's words name: in a
+// whole turn (Spot), or nearest to one phrase (Search). It does no I/O.
+package retrieval
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"voiced/internal/english"
+	"voiced/menu"
+)
+
+// Entry is an item or an option. Just one of its fields is set.
+type Entry struct {
+	Item   *menu.Item
+	Option *menu.Option
+}
+
+// Index is a menu made searchable. It is safe for concurrent use.
+type Index struct {
+	names []*name
+	// byStem lists the names that hold a word, in the menu's order.
+	byStem map[string][]*name
+	sounds soundIndex
+	texts  textIndex
+}
+
+// name is one way to say some entries: a name or an alias that they share.
+type name struct {
+	words, stems []string
+	// needed has a bit for each word that must be said for the name to be whole.
+	needed  uint64
+	entries []Entry
+}
+
+// mostWords is the length at which a name is cut.
+const mostWords = 24
+
+// New indexes a menu.
+func New(m *menu.Menu) *Index {
+	x := &Index{byStem: map[string][]*name{}}
+	known := map[string]*name{}
+	add := func(e Entry, texts []string, about ...string) {
+		for _, text := range texts {
+			for _, form := range spokenForms(text) {
+				x.addName(known, form, e)
+			}
+		}
+		x.texts.add(e, texts, about)
+	}
+	for _, item := range m.Items {
+		add(Entry{Item: item}, append([]string{item.Name}, item.Aliases...), append([]string{item.Category, item.Description}, item.Tags...)...)
+	}
+	for _, g := range m.Groups {
+		for _, o := range g.Options {
+			add(Entry{Option: o}, append([]string{o.Name}, o.Aliases...), g.Name)
+		}
+	}
+	x.sounds = newSoundIndex(x.names)
+	return x
+}
+
+var (
+	listNumber = regexp.MustCompile(`^(?:#|[Nn]o\.? ?)?([A-Za-z]?\d{1,3}[A-Za-z]?)[.):]\s+(\pL.*)`)
+	brackets   = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]`)
+)
+
+// spokenForms are the ways to say a name from a price list: "12. Soup (large)"
+// is also "number 12" and "Soup (large)".
+func spokenForms(text string) []string {
+	parts := listNumber.FindStringSubmatch(text)
+	if parts == nil {
+		return []string{text}
+	}
+	return []string{parts[2], "number " + parts[1], "number " + parts[1] + " " + parts[2]}
+}
+
+// links are the words of a name that callers leave out or change freely.
+var links = map[string]bool{"and": true, "with": true, "of": true, "the": true, "a": true, "in": true, "on": true, "or": true}
+
+func (x *Index) addName(known map[string]*name, text string, e Entry) {
+	words := english.Words(text)
+	if len(words) == 0 {
+		return
+	}
+	words = words[:min(len(words), mostWords)]
+	outside := english.Words(brackets.ReplaceAllString(text, " "))
+	key := strings.Join(words, " ") + "/" + strings.Join(outside, " ")
+	n := known[key]
+	if n == nil {
+		n = &name{words: words}
+		for i, w := range words {
+			stem := english.Stem(w)
+			if !slices.Contains(n.stems, stem) {
+				x.byStem[stem] = append(x.byStem[stem], n)
+			}
+			n.stems = append(n.stems, stem)
+			if !links[w] && slices.Contains(outside, w) {
+				n.needed |= 1 << i
+			}
+		}
+		if n.needed == 0 {
+			n.needed = 1<<len(words) - 1
+		}
+		known[key] = n
+		x.names = append(x.names, n)
+	}
+	if len(n.entries) == 0 || n.entries[len(n.entries)-1] != e {
+		n.entries = append(n.entries, e)
+	}
+}
