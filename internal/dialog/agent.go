@@ -5,6 +5,7 @@ import (
 	"voiced/internal/understand"
 	"voiced/menu"
 	"voiced/orderfsm"
+	"voiced/retrieval"
 )
 
 // Agent is all that is built once for a version of a menu, and shared by the
@@ -14,12 +15,20 @@ type Agent struct {
 	parser  *understand.Parser
 	machine *orderfsm.Machine
 	desk    *answer.Desk
+	index   *retrieval.Index
 }
 
 // NewAgent indexes a menu.
 func NewAgent(m *menu.Menu) *Agent {
-	return &Agent{m, understand.New(m), orderfsm.New(m), answer.New(m)}
+	index := retrieval.New(m)
+	return &Agent{m, understand.New(m), orderfsm.New(m), answer.New(m, index), index}
 }
+
+// Menu is the menu that the agent is for.
+func (a *Agent) Menu() *menu.Menu { return a.menu }
+
+// Index is the parser's index of the menu.
+func (a *Agent) Index() *retrieval.Index { return a.parser.Index() }
 
 // KeyTerms are the words for a recogniser to favour, the most useful first.
 func (a *Agent) KeyTerms() []string { return a.parser.KeyTerms() }
