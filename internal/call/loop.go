@@ -1,0 +1,174 @@
+package call
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"voiced/internal/dialog"
+	"voiced/order"
+	"voiced/telephony"
+)
+
+const (
+	// tick drives the deadlines when no audio does.
+	tick = 100 * time.Millisecond
+	// quietSpell is the wait for an answer; longSpell, for one who types or said "hold on".
+	quietSpell = 7 * time.Second
+	longSpell  = time.Minute
+	// lastWords is how long after a hang-up the caller's speech may take to become words.
+	lastWords = 5 * time.Second
+	// overtime lets a call at its limit finish the exchange that it is in.
+	overtime = time.Minute
+)
+
+// loop is the state of one call. Only the goroutine of run touches it.
+type loop struct {
+	ctx     context.Context // outlasts a hang-up
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
+	line    telephony.Line
+	screen  screen
+	conv    Conversation
+	cfg     Config
+
+	listening
+	thinking
+	speaking
+
+	now, began time.Time
+	// idleSince is when the last reply or input ended.
+	idleSince time.Time
+
+	hungUp   bool
+	hungUpAt time.Time
+	// ending is set as soon as it is known. The loop stops once done or err is.
+	ending      order.Ending
+	staffNumber string
+	done        bool
+	err         error
+}
+
+func newLoop(ctx context.Context, line telephony.Line, conv Conversation, cfg Config) *loop {
+	l := &loop{line: line, screen: screen{line}, conv: conv, cfg: cfg, now: time.Now()}
+	l.ctx, l.cancel = context.WithCancel(ctx)
+	l.began, l.idleSince = l.now, l.now
+	l.patience.scale = cfg.Patience
+	l.thoughts = make(chan thought, 1)
+	l.pieces = make(chan piece)
+	return l
+}
+
+func (l *loop) run(shutdown <-chan struct{}) error {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	events := l.line.Events()
+	stopping := false
+	l.keyTerms = l.conv.KeyTerms()
+	l.think(l.conv.Greet)
+	for !l.done && l.err == nil {
+		select {
+		case event, open := <-events:
+			if l.now = time.Now(); open {
+				l.onEvent(event)
+			} else {
+				events = nil
+				l.onHangUp()
+			}
+		case r := <-l.results:
+			l.now = time.Now()
+			l.onResult(r)
+		case t := <-l.thoughts:
+			l.now = time.Now()
+			l.onThought(t)
+		case p := <-l.pieces:
+			l.now = time.Now()
+			l.onPiece(p)
+		case <-shutdown:
+			l.now = time.Now()
+			shutdown, stopping = nil, true
+		case <-ticker.C:
+			l.now = time.Now()
+			l.fillStall()
+		}
+		if stopping && !l.hungUp && !l.busy && l.reply == nil && l.ending == "" {
+			return errors.New("the server is stopping")
+		}
+		l.step()
+	}
+	return l.err
+}
+
+func (l *loop) onEvent(event telephony.Event) {
+	switch {
+	case event.Kind == telephony.Played:
+		l.onMark(event.Text)
+	case l.ending != "":
+	case event.Kind == telephony.Audio:
+		l.onAudio(event.Audio)
+	case event.Kind == telephony.Key:
+		l.onKey(event.Text)
+	case event.Kind == telephony.Typed:
+		l.onTyped(event.Text)
+	}
+}
+
+func (l *loop) onHangUp() {
+	l.hungUp, l.hungUpAt = true, l.now
+	l.dropReply()
+	l.finishSpeech()
+}
+
+// step makes every decision that the last event, or the time, calls for.
+func (l *loop) step() {
+	if l.err != nil {
+		return
+	}
+	if l.ending == "" {
+		l.chaseRecognizer()
+		l.reportSpeech()
+		if turn, ok := l.keypad.take(l.now); ok {
+			l.enqueue(turn)
+		}
+		if !l.busy {
+			l.takeTurn()
+		}
+	}
+	if l.hungUp {
+		l.stepHungUp()
+		return
+	}
+	l.stepReply()
+	l.stepWaiting()
+}
+
+func (l *loop) stepHungUp() {
+	waiting := l.ending == "" && l.turn.open() && l.now.Sub(l.hungUpAt) < lastWords
+	if l.busy || waiting {
+		return
+	}
+	if l.done = true; l.ending == "" {
+		l.ending = order.EndHangup
+	}
+}
+
+// stepWaiting bounds the wait for the caller, and the call itself.
+func (l *loop) stepWaiting() {
+	if l.busy || l.ending != "" {
+		return
+	}
+	idle := l.reply == nil && !l.keypad.open() && len(l.turn.finals) == 0 && !l.turn.pending()
+	over := l.now.Sub(l.began) - l.cfg.MaxLength
+	spell := quietSpell
+	if l.said.Then == dialog.Hold || l.typing || l.pos == 0 && l.screen.present() {
+		spell = longSpell
+	}
+	switch {
+	case over >= overtime || over >= 0 && idle:
+		l.ending, l.done = order.EndLimit, true
+	case idle && l.now.Sub(l.idleSince) >= spell:
+		l.think(l.conv.Silence)
+		l.afterSilence = true
+	}
+}

@@ -1,0 +1,48 @@
+package call
+
+import (
+	"time"
+
+	"voiced/internal/dialog"
+)
+
+const (
+	waitOpen       = 700 * time.Millisecond
+	waitUnfinished = 2 * time.Second
+	// A caller who speaks again within goingOn of a turn that was answered had not finished it.
+	goingOn = 1200 * time.Millisecond
+	// cutOffWait is added for each time that happened, up to maxCutOffs.
+	cutOffWait = 300 * time.Millisecond
+	maxCutOffs = 3
+)
+
+// patience says how much silence ends this caller's turn.
+type patience struct {
+	scale   float64
+	cutOffs int
+}
+
+func (p *patience) wait(c dialog.Completeness) time.Duration {
+	wait := flushAfter
+	switch c {
+	case dialog.Open:
+		wait = waitOpen
+	case dialog.Unfinished:
+		wait = waitUnfinished
+	}
+	return time.Duration(float64(wait)*p.scale) + time.Duration(p.cutOffs)*cutOffWait
+}
+
+func (p *patience) cutOff() { p.cutOffs = min(p.cutOffs+1, maxCutOffs) }
+
+// interruption returns how long a sound must last to stop a reply, after so
+// many that had no words. Words always stop it, so in the end only they do.
+func interruption(falseAlarms int) time.Duration {
+	switch {
+	case falseAlarms < 2:
+		return 100 * time.Millisecond
+	case falseAlarms < 4:
+		return 600 * time.Millisecond
+	}
+	return time.Hour
+}

@@ -1,0 +1,120 @@
+package call
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"voiced/internal/dialog"
+	"voiced/order"
+)
+
+const (
+	thinkTimeout = 20 * time.Second
+	// maxQueued bounds the keys and typed turns that wait for the conversation.
+	maxQueued = 16
+)
+
+// thinking is the part of a loop that gives turns to the conversation.
+type thinking struct {
+	busy         bool
+	busySince    time.Time
+	afterSilence bool
+	thoughts     chan thought
+	queued       []dialog.Turn
+	patience     patience
+	// lastSpeech is where the last spoken turn ended.
+	lastSpeech time.Duration
+	// timing is of the turn whose reply has not started to play.
+	timing *Timing
+}
+
+type thought struct {
+	reply dialog.Reply
+	err   error
+}
+
+func (l *loop) enqueue(turn dialog.Turn) {
+	if len(l.queued) < maxQueued {
+		l.queued = append(l.queued, turn)
+	}
+}
+
+// takeTurn gives the conversation the next turn, if there is one.
+func (l *loop) takeTurn() {
+	if len(l.queued) > 0 {
+		turn := l.queued[0]
+		l.queued = l.queued[1:]
+		l.hear(turn, Timing{})
+		return
+	}
+	if len(l.turn.finals) == 0 || l.turn.partial != "" {
+		return
+	}
+	weight := l.weigh(l.turn.words())
+	wait := l.patience.wait(weight)
+	if l.hungUp {
+		wait = 0
+	}
+	if !l.turn.ended(l.pos, wait) {
+		return
+	}
+	speech, words := l.turn.speech, l.turn.take()
+	l.caption, l.typing = "", false
+	if l.hungUp && weight == dialog.Unfinished {
+		return
+	}
+	began := l.history.at(speech.start)
+	if began.busy && l.lastSpeech > 0 && speech.start-l.lastSpeech < goingOn {
+		l.patience.cutOff()
+	}
+	l.lastSpeech = speech.end
+	silence := max(l.pos-speech.end, 0) + l.now.Sub(l.frameAt)
+	waited := min(l.now.Sub(l.wordsAt), silence)
+	l.hear(dialog.Turn{Words: words, Heard: began.heard}, Timing{Spoken: true, Recognise: silence - waited, Wait: waited})
+}
+
+func (l *loop) hear(turn dialog.Turn, timing Timing) {
+	l.dropReply()
+	l.screen.caller(cmp.Or(turn.Words, turn.Keys), false)
+	l.think(func(ctx context.Context) (dialog.Reply, error) { return l.conv.Hear(ctx, turn) })
+	l.timing = &timing
+}
+
+func (l *loop) think(ask func(context.Context) (dialog.Reply, error)) {
+	l.busy, l.busySince, l.afterSilence, l.timing = true, l.now, false, nil
+	l.reassureAt = l.now.Add(reassureAfter)
+	l.workers.Go(func() {
+		// Whatever becomes of the call, this may be placing its order.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(l.ctx), thinkTimeout)
+		defer cancel()
+		var t thought
+		t.err = safely(func() (err error) {
+			t.reply, err = ask(ctx)
+			return err
+		})
+		l.thoughts <- t
+	})
+}
+
+func (l *loop) onThought(t thought) {
+	l.busy, l.weighed = false, ""
+	if t.err != nil {
+		l.err = t.err
+		return
+	}
+	if l.timing != nil {
+		l.timing.Dialog = l.now.Sub(l.busySince)
+	}
+	switch {
+	case t.reply.Then == dialog.Transfer:
+		l.ending, l.staffNumber = order.EndHandoff, t.reply.StaffNumber
+	case t.reply.Then == dialog.HangUp && l.afterSilence:
+		l.ending = order.EndSilence
+	case t.reply.Then == dialog.HangUp:
+		l.ending = order.EndGoodbye
+	}
+	if !l.hungUp {
+		l.prepareReply(t.reply)
+	}
+}
