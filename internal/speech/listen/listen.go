@@ -34,6 +34,7 @@ var (
 
 // Recogniser finds the words in a stretch of audio.
 type Recogniser interface {
+	Terms(terms []string) *whisper.Terms
 	Transcribe(ctx context.Context, req whisper.Request) ([]whisper.Word, error)
 }
 
@@ -61,7 +62,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Refuse(w, http.StatusBadRequest, err.Error())
 		return
 	}
-	s := &stream{options: opts, id: rand.Text(), terms: whisper.NewTerms(opts.terms), scheduler: &h.scheduler}
+	s := &stream{options: opts, id: rand.Text(), terms: h.scheduler.recogniser.Terms(opts.terms), scheduler: &h.scheduler}
 	w.Header().Set("dg-request-id", s.id)
 	err = socket.Serve(w, r, maxMessage, func(ctx context.Context, conn *socket.Conn) error {
 		s.send = conn.Send

@@ -102,9 +102,9 @@ func (s *stream) workAhead(ctx context.Context) {
 	t := &s.tape
 	switch {
 	case t.voice.empty():
-	case t.pause() >= tail:
+	case t.scanned-t.heard().to >= tail:
 		s.start(ctx, t.clip(t.scanned), false)
-	case s.interim && t.voice.length() >= firstDraft && (s.drafted <= t.voice.from || t.scanned-s.drafted >= draftEvery) && s.unshown() == nil:
+	case s.interim && t.pause() == 0 && t.voice.length() >= firstDraft && (s.drafted <= t.voice.from || t.scanned-s.drafted >= draftEvery) && s.unshown() == nil:
 		s.drafted = t.scanned
 		s.start(ctx, t.clip(t.scanned), true)
 	}
@@ -118,6 +118,7 @@ func (s *stream) start(ctx context.Context, clip span, draft bool) {
 	s.dropJob()
 	j := &job{clip: clip, done: make(chan struct{})}
 	j.request = whisper.Request{Audio: audio.Floats(audio.Decode(s.tape.read(clip))), Terms: s.terms, Draft: draft}
+	j.request.Voiced = audio.Duration(s.tape.voice.length())
 	if s.tape.heard().from-s.lead.end <= leadGap && len(s.lead.audio)+clip.length() <= maxClip {
 		j.request.Lead, j.request.LeadWords = s.lead.audio, s.lead.words
 	}

@@ -72,12 +72,13 @@ func (t *tape) scan() bool {
 // pause is how long there has been no speech.
 func (t *tape) pause() int { return t.scanned - t.lastVoice }
 
-// heard is where the words would be. A whisper has no voice, so a mere sound is left for the model to judge.
+// heard is where the words would be. A whisper or a last faint word has no voice, so a mere sound is left for the
+// model to judge.
 func (t *tape) heard() span {
 	if t.voice.empty() {
 		return t.sound
 	}
-	return t.voice
+	return span{t.voice.from, max(t.voice.to, t.sound.to)}
 }
 
 // clip is the audio to recognise, which ends by limit. Silence after the tail does not change it.

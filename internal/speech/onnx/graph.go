@@ -16,7 +16,6 @@ type Type int
 const (
 	Float32 Type = 1
 	Uint8   Type = 2
-	Int8    Type = 3
 	Int64   Type = 7
 )
 

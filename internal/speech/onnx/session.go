@@ -15,8 +15,6 @@ import (
 // Models this small gain little from more threads, which other calls can use.
 const maxThreads = 4
 
-var Threads = 0
-
 var loading sync.Mutex
 
 // Load loads the ONNX Runtime library at path. A process has one: later calls do nothing.
@@ -47,12 +45,8 @@ func Open(path string, inputs, outputs []string) (*Session, error) {
 		return nil, err
 	}
 	defer func() { _ = options.Destroy() }()
-	threads := min(runtime.GOMAXPROCS(0), maxThreads)
-	if Threads > 0 {
-		threads = Threads
-	}
 	err = errors.Join(
-		options.SetIntraOpNumThreads(threads),
+		options.SetIntraOpNumThreads(min(runtime.GOMAXPROCS(0), maxThreads)),
 		// Threads that spin while idle would take the cores from the calls.
 		options.AddSessionConfigEntry("session.intra_op.allow_spinning", "0"),
 		// No two runs have the same shapes, so a remembered plan is only a leak.

@@ -3,6 +3,7 @@ package piper
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -35,17 +36,23 @@ func ascii(text string) string {
 	}, norm.NFD.String(respell.Replace(text+" ")))
 }
 
+// ipaOf holds the phones that are not written as in ARPAbet, in the British forms that the voice learnt from.
 var ipaOf = map[string]string{
-	"aa": "ɑː", "ae": "æ", "ah": "ʌ", "ao": "ɔː", "aw": "aʊ", "ax": "ə", "axr": "ɚ", "ay": "aɪ", "eh": "ɛ", "er": "ɜː",
-	"ey": "eɪ", "ih": "ɪ", "iy": "iː", "ow": "oʊ", "oy": "ɔɪ", "uh": "ʊ", "uw": "uː", "er0": "ɚ", "iy0": "i", "ah0": "ə",
+	"aa": "ɒ", "ae": "a", "ah": "ʌ", "ao": "ɔː", "aw": "aʊ", "ax": "ə", "axr": "ə", "ay": "aɪ", "eh": "ɛ", "er": "ɜː",
+	"ey": "eɪ", "ih": "ɪ", "iy": "iː", "ow": "əʊ", "oy": "ɔɪ", "uh": "ʊ", "uw": "uː", "er0": "ə", "iy0": "i", "ah0": "ə",
 	"ch": "tʃ", "dh": "ð", "g": "ɡ", "hh": "h", "jh": "dʒ", "ng": "ŋ", "r": "ɹ", "sh": "ʃ", "th": "θ", "y": "j", "zh": "ʒ",
+}
+
+// beforeSilentR holds the vowels that take in an r when no vowel follows it.
+var beforeSilentR = map[string]string{
+	"aa": "ɑː", "ao": "ɔː", "ow": "ɔː", "eh": "eə", "ey": "eə", "ih": "iə", "iy": "iə", "uh": "ʊə", "uw": "ʊə", "ay": "aɪə", "aw": "aʊə",
 }
 
 // weakForms are the small words that a sentence does not stress, by their sounds when spoken alone.
 var weakForms = map[string]string{
-	"ax0": "ɐ", "ey1": "ˈeɪ", "ae1 n": "ɐn", "ae1 n d": "ænd", "ae1 t": "æt", "ae1 z": "æz", "ah1 v": "ʌv", "ay1": "aɪ",
-	"b ah1 t": "bʌt", "f r ah1 m": "fɹʌm", "hh ae1 v": "hæv", "ih1 n": "ɪn", "ih1 t": "ɪt", "ih1 z": "ɪz", "k ae1 n": "kæn",
-	"m ay1": "maɪ", "w ih1 dh": "wɪð", "w ih1 l": "wɪl", "w iy1": "wiː", "w uh1 d": "wʊd", "y ao1 r": "jʊɹ", "y uw1": "juː",
+	"ax0": "ɐ", "ae1 n": "ɐn", "ae1 n d": "and", "ae1 t": "at", "ae1 z": "az", "ah1 v": "ɒv", "ay1": "aɪ",
+	"b ah1 t": "bʌt", "f r ah1 m": "fɹɒm", "hh ae1 v": "hav", "ih1 n": "ɪn", "ih1 t": "ɪt", "ih1 z": "ɪz", "k ae1 n": "kan",
+	"m ay1": "maɪ", "w ih1 dh": "wɪð", "w ih1 l": "wɪl", "w iy1": "wiː", "w uh1 d": "wʊd", "y ao1 r": "jɔː", "y uw1": "juː",
 }
 
 func fromARPAbet(lines string) string {
@@ -62,13 +69,26 @@ func fromARPAbet(lines string) string {
 }
 
 func wordIPA(phones []string) string {
+	vowelAt := func(i int) bool { return i < len(phones) && strings.ContainsAny(phones[i][:1], "aeiou") }
 	var word strings.Builder
-	for _, phone := range phones {
-		bare := strings.TrimRight(phone, "012")
-		if strings.HasSuffix(phone, "1") {
+	for i := 0; i < len(phones); i++ {
+		bare := strings.TrimRight(phones[i], "012")
+		if strings.HasSuffix(phones[i], "1") {
 			word.WriteString("ˈ")
 		}
-		word.WriteString(cmp.Or(ipaOf[phone], ipaOf[bare], bare))
+		sound, last := cmp.Or(ipaOf[phones[i]], ipaOf[bare], bare), i == len(phones)-1
+		switch {
+		case vowelAt(i) && !last && phones[i+1] == "r" && !vowelAt(i+2):
+			sound = cmp.Or(beforeSilentR[bare], sound)
+			i++
+		case bare == "er" && vowelAt(i+1):
+			sound += "ɹ"
+		case bare == "aa" && last:
+			sound = "ɑː"
+		case bare == "ao" && !last && slices.Contains([]string{"f", "g", "ng", "s", "th"}, phones[i+1]):
+			sound = "ɒ"
+		}
+		word.WriteString(sound)
 	}
 	return word.String()
 }

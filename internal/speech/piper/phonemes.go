@@ -18,6 +18,7 @@ type clause struct{ text, mark string }
 var clauseEnd = regexp.MustCompile(`([.,;:!?])["')]*(\s+|$)|\s+-+\s+|\s*[–—…()]\s*`)
 
 func clauses(phrase string) []clause {
+	phrase = price.ReplaceAllStringFunc(phrase, sayPrice)
 	var out []clause
 	from := 0
 	for _, at := range clauseEnd.FindAllStringSubmatchIndex(phrase, -1) {
@@ -34,10 +35,32 @@ func clauses(phrase string) []clause {
 	return out
 }
 
+var price = regexp.MustCompile(`\$(\d+(?:,\d{3})*)(?:\.(\d\d)\b)?`)
+
+// sayPrice rewrites "$12.50", which espeak-ng would read as "dollar twelve point five zero".
+func sayPrice(written string) string {
+	parts := price.FindStringSubmatch(written)
+	count := func(n, unit string) string {
+		if n == "1" {
+			return "1 " + unit
+		}
+		return n + " " + unit + "s"
+	}
+	dollars, cents := parts[1], strings.TrimLeft(parts[2], "0")
+	switch {
+	case cents == "":
+		return count(dollars, "dollar")
+	case dollars == "0":
+		return count(cents, "cent")
+	}
+	return count(dollars, "dollar") + " and " + count(cents, "cent")
+}
+
 // ESpeak phonemises with the espeak-ng program at path, whose phonemes the voice was trained on.
+// The voice is American, but it learnt from British phonemes, and is much less clear on any others.
 func ESpeak(path string) Phonemiser {
 	return func(ctx context.Context, clause string) (string, error) {
-		out, err := run(ctx, plain(clause), path, "-q", "--ipa", "-v", "en-us", "-b", "1", "--stdin")
+		out, err := run(ctx, plain(clause), path, "-q", "--ipa", "-v", "en", "-b", "1", "--stdin")
 		return strings.Join(strings.Fields(out), " "), err
 	}
 }

@@ -26,8 +26,6 @@ var (
 	}
 )
 
-var Noise, NoiseW, Length float32 = 0, 0, 1
-
 const (
 	// maxPhonemes bounds the memory of one run, which grows with the square of its length.
 	maxPhonemes = 400
@@ -97,7 +95,8 @@ func (v *Voice) Say(ctx context.Context, phrase string, speed float64) ([]byte, 
 	var samples []float32
 	for part := range slices.Chunk([]rune(ipa[1:]), maxPhonemes) {
 		ids := v.ids(part)
-		scales := []float32{Noise, Length * float32(1/speed), NoiseW}
+		// The outer two are noise. Without it the voice is clearer on a telephone, and always sounds the same.
+		scales := []float32{0, float32(1 / speed), 0}
 		out, err := v.session.Run(ctx, onnx.Ints(ids, 1, len(ids)), onnx.Ints([]int64{int64(len(ids))}, 1), onnx.Floats(scales, len(scales)))
 		if err != nil {
 			return nil, err

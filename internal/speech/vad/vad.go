@@ -21,13 +21,17 @@ const (
 	vowelMargin = 6.0
 	vowelFrames = 3
 	minPitched  = 0.55
+	// Unless it is clearMargin above the floor, a vowel must be within vowelRange of the caller's loudest.
+	// What is fainter comes from across the room.
+	clearMargin = 20.0
+	vowelRange  = 15.0
 	// For a while after a vowel, consonants count too. They have no pitch, and so does clatter, which has no vowel.
 	consonantMargin = 6.0
 	consonantFrames = 15
 	// Sound this far below the speech itself is its echo, or a breath.
 	speechRange = 32.0
 	// The remembered level of the speech fades by this many dB a frame.
-	peakFade = 0.1
+	peakFade = 0.03
 
 	shortestPeriod = audio.Rate / 400
 	longestPeriod  = audio.Rate / 70
@@ -63,7 +67,8 @@ func (d *Detector) Push(frame []byte) Kind {
 	d.peak = max(0, d.peak-peakFade)
 	audible := level-audio.MinLevel > d.peak-speechRange
 
-	if audible && margin > vowelMargin && d.pitched() > minPitched {
+	near := margin > clearMargin || (margin > vowelMargin && level-audio.MinLevel > d.peak-vowelRange)
+	if audible && near && d.pitched() > minPitched {
 		d.vowels++
 	} else {
 		d.vowels = 0
@@ -105,6 +110,10 @@ func (d *Detector) floor(level float64) float64 {
 func (d *Detector) pitched() float64 {
 	now := d.recent[audio.FrameBytes:]
 	energy := dot(now, now)
+	// A voice has most of its energy low down, so each sample is like the last. A plate rings far higher.
+	if dot(now, d.recent[audio.FrameBytes-1:]) < 0 {
+		return 0
+	}
 	var best float64
 	for period := shortestPeriod; period <= longestPeriod; period++ {
 		then := d.recent[audio.FrameBytes-period:][:audio.FrameBytes]

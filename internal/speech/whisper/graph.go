@@ -10,8 +10,6 @@ import (
 // graphVersion names the cached graphs. Raise it with any change to what this file builds.
 const graphVersion = 1
 
-var Mode = "nbits"
-
 // builder writes Whisper's two graphs. Activations are matrices with a row for each frame or token.
 type builder struct {
 	onnx.Graph
@@ -118,15 +116,6 @@ func (b *builder) linear(x, name string) string {
 // matMul multiplies by the transpose of q in eight bits. MatMulNBits scales the activations block by block too,
 // so Whisper's few very large ones cost the rest no precision.
 func (b *builder) matMul(x string, q quantized) string {
-	if Mode == "dq" {
-		t := make([]byte, len(q.values))
-		for r := range q.rows {
-			for c := range q.cols {
-				t[c*q.rows+r] = q.values[r*q.cols+c] - 128
-			}
-		}
-		return b.Op("com.microsoft:DynamicQuantizeMatMul", x, b.Const(onnx.Int8, t, q.cols, q.rows), b.Floats(q.scales, q.rows))
-	}
 	const int8Arithmetic = 4
 	blocks := q.cols / quantBlock
 	inputs := []string{x, b.Const(onnx.Uint8, q.values, q.rows, blocks, quantBlock), b.Floats(q.scales, q.rows, blocks)}
@@ -136,10 +125,6 @@ func (b *builder) matMul(x string, q quantized) string {
 
 // lookUp returns the given rows of q as floats.
 func (b *builder) lookUp(q quantized, rows string) string {
-	quantBlock := quantBlock
-	if Mode == "dq" {
-		quantBlock = q.cols
-	}
 	blocks := q.cols / quantBlock
 	x := b.Op("Gather", b.Const(onnx.Uint8, q.values, q.rows, blocks, quantBlock), rows)
 	x = b.Op("Sub", b.OpWith("Cast", []string{x}, onnx.Int("to", int(onnx.Float32))), b.Floats([]float32{128}))

@@ -86,12 +86,8 @@ func spectrogram(samples []float32, frames int) []float32 {
 			loudest = max(loudest, level)
 		}
 	}
-	shift := float32(0)
-	if P["peak"] != 0 {
-		shift = float32(P["peak"]) - loudest
-	}
 	for i, level := range mel {
-		mel[i] = (max(level, loudest-float32(P["range"])) + shift + 4) / 4
+		mel[i] = (max(level, loudest-melRange) + 4) / 4
 	}
 	return mel
 }

@@ -4,24 +4,29 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
 )
 
-var P = map[string]float64{"beam": 4, "prune": 6, "reach": 12, "term": 2, "word": 2, "letter": 0.4, "stop": 1.2, "pad": 100, "range": 8, "near": 50, "gate": 0.5}
+const (
+	beamWidth = 4
+	// A hypothesis this many nats behind the best is dropped, and a token this far behind is beyond any bonus.
+	pruneBehind = 6.0
+	outOfReach  = 12.0
+	// A sentence that ends within this many frames of the audio's end is the last.
+	nearEnd = 25
+)
 
 // hypothesis is a token and, through before, the tokens that led to it.
 type hypothesis struct {
-	before  *hypothesis
-	token   int
-	logProb float64 // of this token, without bias
-	look    []float32
-	total   float64 // the sum of logProb
-	match   match
-	text    string // folded
-	row     int
-	time    int // the latest timestamp, in frames
+	before *hypothesis
+	token  int
+	chance float64 // of this token in any letter case, without bias
+	look   []float32
+	total  float64 // the sum of logProb
+	match  match
+	text   string // folded
+	row    int
+	time   int // the latest timestamp, in frames
 }
 
 func (h *hypothesis) score() float64 { return h.total + h.match.bonus() }
@@ -72,13 +77,13 @@ func (s *search) run(ctx context.Context) (*hypothesis, error) {
 // narrow picks the candidates worth another step, and the best finished hypothesis so far. They come best first.
 func (s *search) narrow(candidates []*hypothesis, best *hypothesis) (beam []*hypothesis, _ *hypothesis) {
 	for _, c := range candidates {
-		if best != nil && c.score() <= best.score() {
-			break
-		}
 		switch {
 		case c.token == tokenEnd:
-			best = c
-		case len(beam) == s.width, c.score() < candidates[0].score()-P["prune"]:
+			if best == nil || c.score() > best.score() {
+				best = c
+			}
+		case best != nil && c.score() <= best.score():
+		case len(beam) == s.width, c.score() < candidates[0].score()-pruneBehind:
 		// Spellings that differ only in case or punctuation would crowd out other words.
 		case slices.ContainsFunc(beam, func(h *hypothesis) bool { return h.text == c.text && (h.token > tokenEnd) == (c.token > tokenEnd) }):
 		case !loops(c.text):
@@ -91,13 +96,17 @@ func (s *search) narrow(candidates []*hypothesis, best *hypothesis) (beam []*hyp
 // extend appends the plausible continuations of h. Whisper writes a timestamp before and after each sentence.
 func (s *search) extend(out []*hypothesis, h *hypothesis, p prediction) []*hypothesis {
 	add := func(token int, logProb float64) {
-		next := &hypothesis{before: h, token: token, logProb: logProb, look: p.look, total: h.total + logProb, match: h.match, text: h.text, time: h.time}
+		next := &hypothesis{before: h, token: token, look: p.look, total: h.total + logProb, match: h.match, text: h.text, time: h.time}
 		switch {
 		case token < tokenEnd:
 			folded := s.model.vocabulary.folded[token]
 			next.match, next.text = s.terms.advance(h.match, folded), h.text+folded
+			for _, twin := range s.model.vocabulary.twins[folded] {
+				next.chance += math.Exp(float64(p.logProb[twin]))
+			}
 		case token == tokenEnd:
-			next.match = h.match.finish()
+			next.match = s.terms.finish(h.match)
+			next.match.earned += phoneBonus(h.text)
 		default:
 			next.time = token - tokenTimeZero
 		}
@@ -110,18 +119,23 @@ func (s *search) extend(out []*hypothesis, h *hypothesis, p prediction) []*hypot
 		add(tokenTimeZero+time, timeLogProb)
 		return out
 	}
-	// A short window tempts Whisper to start again, so a sentence that ends near the audio's end is the last.
-	if time >= s.frames-int(P["near"]) || !afterText {
+	// A short window tempts Whisper to start again, so where the end is likelier than not, it is the only choice.
+	if time >= s.frames-nearEnd || !afterText {
 		end := math.Log(math.Exp(timeLogProb) + math.Exp(float64(p.logProb[tokenEnd])))
 		add(tokenEnd, end)
-		if afterText && end > -P["stop"] {
+		if afterText && end > -math.Ln2 {
 			return out
 		}
 	} else {
 		add(tokenTimeZero+time, timeLogProb)
 	}
-	for token, logProb := range p.logProb[:tokenEnd] {
-		if logProb > -float32(P["reach"]) && s.model.vocabulary.spoken[token] {
+	text := p.logProb[:tokenEnd]
+	likeliest := slices.Max(text)
+	least := likeliest - outOfReach
+	bar := h.match.bonus() + float64(likeliest) - pruneBehind
+	for token, logProb := range text {
+		if logProb > least && s.model.vocabulary.spoken[token] &&
+			s.terms.advance(h.match, s.model.vocabulary.folded[token]).bonus()+float64(logProb) > bar {
 			add(token, float64(logProb))
 		}
 	}
@@ -140,24 +154,3 @@ func likeliestTime(logProb []float32, earliest int) (int, float64) {
 	}
 	return best, math.Log(sum)
 }
-
-// loops reports whether text ends by repeating itself more than people do. Digits repeat in any phone number.
-func loops(text string) bool {
-	const maxRepeats, maxDigitRepeats = 3, 10
-	words := strings.Fields(text)
-	for size := 1; size <= len(words)/2; size++ {
-		unit, repeats := words[len(words)-size:], 1
-		for at := len(words) - 2*size; at >= 0 && slices.Equal(words[at:at+size], unit); at -= size {
-			repeats++
-		}
-		if repeats*size > maxDigitRepeats && repeats > 2 {
-			return true
-		}
-		if repeats > maxRepeats && !digit.MatchString(unit[0]) {
-			return true
-		}
-	}
-	return false
-}
-
-var digit = regexp.MustCompile(`^(\d+|oh|zero|one|two|three|four|five|six|seven|eight|nine)$`)

@@ -17,6 +17,10 @@ const (
 
 	frameTime    = 20 * time.Millisecond
 	frameSamples = 2 * melHop
+
+	// The window, in steps of melHop, holds the audio and a second more. In under four, one word is often misheard.
+	padding   = 100
+	minWindow = 400
 )
 
 // Request is one stretch of speech to recognise.
@@ -29,11 +33,11 @@ type Request struct {
 	// of a sentence, and are not reported again.
 	Lead      []float32
 	LeadWords []Word
+	// Voiced is how long a voice detector heard a voice in Audio.
+	Voiced time.Duration
 	// Draft trades accuracy for time.
 	Draft bool
 }
-
-var NoSpeech float64
 
 // Transcribe returns the words spoken, and none for noise or silence.
 func (m *Model) Transcribe(ctx context.Context, req Request) ([]Word, error) {
@@ -45,8 +49,8 @@ func (m *Model) Transcribe(ctx context.Context, req Request) ([]Word, error) {
 	if err != nil {
 		return nil, err
 	}
-	NoSpeech = alone.noSpeech
-	if alone.noSpeech > P["gate"] {
+	g := gate{noSpeech: alone.noSpeech, standsOut: contrast(req.Audio) >= standOut}
+	if g.doubts() && (req.Draft || req.Voiced < minDoubtedVoice) {
 		return nil, nil
 	}
 	if len(req.LeadWords) > 0 && !req.Draft {
@@ -54,11 +58,15 @@ func (m *Model) Transcribe(ctx context.Context, req Request) ([]Word, error) {
 		if err != nil {
 			return nil, err
 		}
-		if words, err := led.words(ctx); err != nil || len(words) > 0 {
+		if words, err := led.words(ctx); err != nil || g.passes(words) {
 			return words, err
 		}
 	}
-	return alone.words(ctx)
+	words, err := alone.words(ctx)
+	if !g.passes(words) {
+		return nil, err
+	}
+	return words, nil
 }
 
 // begin encodes the audio after lead, and takes the decoder up to the first new token.
@@ -68,16 +76,16 @@ func (m *Model) begin(ctx context.Context, req Request, lead []float32, said []i
 	if err != nil {
 		return nil, err
 	}
-	s := &search{decoder: d, terms: req.Terms, leadFrames: len(lead) / frameSamples, frames: len(samples) / frameSamples, width: int(P["beam"])}
+	s := &search{decoder: d, terms: req.Terms, leadFrames: len(lead) / frameSamples, frames: len(samples) / frameSamples, width: beamWidth}
 	if req.Draft {
 		s.width = 1
 	}
-	gate := d.add(noRow, tokenStart)
-	s.start = &hypothesis{token: tokenTimeZero, row: d.add(d.add(gate, tokenEnglish, tokenTranscribe, tokenTimeZero), said...)}
+	opening := d.add(noRow, tokenStart)
+	s.start = &hypothesis{token: tokenTimeZero, row: d.add(d.add(opening, tokenEnglish, tokenTranscribe, tokenTimeZero), said...)}
 	for _, token := range said {
 		s.start.token, s.start.match = token, req.Terms.advance(s.start.match, m.vocabulary.folded[token])
 	}
-	first, err := d.predict(ctx, gate, s.start.row)
+	first, err := d.predict(ctx, opening, s.start.row)
 	if err != nil {
 		return nil, err
 	}
@@ -85,9 +93,9 @@ func (m *Model) begin(ctx context.Context, req Request, lead []float32, said []i
 	return s, nil
 }
 
-// encode reads the audio and a second of silence, rather than Whisper's usual thirty seconds.
+// encode reads a window that fits the audio, rather than Whisper's usual thirty seconds.
 func (m *Model) encode(ctx context.Context, samples []float32) (*decoder, error) {
-	frames := max(len(samples)/frameSamples*2+int(P["pad"]), int(P["minwin"]))
+	frames := max(len(samples)/frameSamples*2+padding, minWindow)
 	heard, err := m.encoder.Run(ctx, onnx.Floats(spectrogram(samples, frames), 1, melBands, frames))
 	if err != nil {
 		return nil, err

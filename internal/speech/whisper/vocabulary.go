@@ -3,6 +3,7 @@ package whisper
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 	"unicode"
 )
@@ -21,10 +22,13 @@ const (
 // vocabulary describes each text token.
 type vocabulary struct {
 	text []string
+	id   map[string]int
 	// spoken is false for tokens that no English speech should give: brackets, music signs, other scripts.
 	spoken []bool
 	// folded is the text as key terms are matched against it.
 	folded []string
+	// twins lists the spoken tokens that fold to the same text.
+	twins map[string][]int
 }
 
 func parseVocabulary(file []byte) (*vocabulary, error) {
@@ -39,7 +43,7 @@ func parseVocabulary(file []byte) (*vocabulary, error) {
 			hidden = append(hidden, byte(b))
 		}
 	}
-	v := &vocabulary{text: make([]string, tokenEnd), spoken: make([]bool, tokenEnd), folded: make([]string, tokenEnd)}
+	v := &vocabulary{id: make(map[string]int, tokenEnd), text: make([]string, tokenEnd), spoken: make([]bool, tokenEnd), folded: make([]string, tokenEnd)}
 	for token, id := range printed {
 		if id >= tokenEnd {
 			continue
@@ -52,7 +56,14 @@ func parseVocabulary(file []byte) (*vocabulary, error) {
 			raw = append(raw, byte(r))
 		}
 		text := string(raw)
+		v.id[text] = id
 		v.text[id], v.folded[id], v.spoken[id] = text, fold(text), isSpoken(text)
+	}
+	v.twins = make(map[string][]int, tokenEnd)
+	for id, folded := range v.folded {
+		if v.spoken[id] {
+			v.twins[folded] = append(v.twins[folded], id)
+		}
 	}
 	return v, nil
 }
@@ -65,3 +76,23 @@ func isSpoken(token string) bool {
 		return !unicode.Is(unicode.Latin, r) && !strings.ContainsRune(" 0123456789.,?!'-$%&:", r)
 	})
 }
+
+// surprise estimates how rare a word is, in nats. Tokens after the 256 bytes are numbered from the commonest, and
+// by Zipf's law a token's frequency is the inverse of that rank.
+func (v *vocabulary) surprise(word string) (nats float64) {
+	const bytes, longestToken = 256, 32
+	for rest := " " + word; rest != ""; {
+		n := min(len(rest), longestToken)
+		for ; n > 1; n-- {
+			if _, ok := v.id[rest[:n]]; ok {
+				break
+			}
+		}
+		nats += math.Log(float64(max(v.id[rest[:n]]-bytes, 0) + commonest))
+		rest = rest[n:]
+	}
+	return nats
+}
+
+// commonest is the rank given to the first tokens, which are less common than Zipf's law would have it.
+const commonest = 20

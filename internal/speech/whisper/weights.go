@@ -58,15 +58,11 @@ type quantized struct {
 	rows, cols int
 }
 
-var quantBlock = 128
+const quantBlock = 128
 
 func (w *weights) quantize(name string) quantized {
 	raw, shape := w.raw(name)
 	q := quantized{values: make([]byte, 0, len(raw)/4), rows: shape[0], cols: shape[1]}
-	quantBlock := quantBlock
-	if Mode == "dq" {
-		quantBlock = q.cols
-	}
 	block := make([]float32, quantBlock)
 	for ; len(raw) > 0; raw = raw[4*quantBlock:] {
 		peak := float32(1e-12)

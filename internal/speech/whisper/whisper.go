@@ -85,7 +85,7 @@ func (s spec) open(ctx context.Context, store hub.Store, part string, write func
 		write(b)
 		return b.Model(), w.err
 	}
-	name := fmt.Sprintf("whisper-%s-%.8s-%s-v%d.onnx", s.name, s.sha256, part+Mode, graphVersion)
+	name := fmt.Sprintf("whisper-%s-%.8s-%s-v%d.onnx", s.name, s.sha256, part, graphVersion)
 	err = store.Derive(ctx, name, build, func(path string) (err error) {
 		session, err = onnx.Open(path, inputs, outputs)
 		return err

@@ -2,7 +2,6 @@ package whisper
 
 import (
 	"context"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -48,7 +47,7 @@ func (s *search) words(ctx context.Context) ([]Word, error) {
 		w := &words[len(words)-1]
 		w.Text, w.tokens = w.Text+strings.TrimSpace(text), append(w.tokens, h.token)
 		if !mark {
-			w.Confidence *= math.Exp(h.logProb)
+			w.Confidence *= min(1, h.chance)
 		}
 	}
 	edges := align(looks, s.frames-s.leadFrames)
