@@ -70,8 +70,9 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	c.EmbedURL = cmp.Or(c.EmbedURL, app.EmbedLocal)
 	server, err := app.Open(ctx, app.Config{
-		Settings: c.Settings, Log: log, AnyNumber: demoBranch, PhraseDir: filepath.Join(c.Data, "phrases"),
+		Settings: c.Settings, Log: log, AnyNumber: demoBranch, PhraseDir: filepath.Join(c.Data, "phrases"), ModelDir: c.Models,
 		AllowUnsigned: c.TwilioAuthToken == "" && c.PublicURL == "",
 	})
 	if err != nil {

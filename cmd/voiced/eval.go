@@ -29,6 +29,8 @@ type evalCmd struct {
 	STTURL   string `name:"stt-url" env:"VOICED_STT_URL" placeholder:"URL" help:"The recogniser for audio turns. By default, local speech."`
 	STTKey   string `name:"stt-key" env:"VOICED_STT_KEY" placeholder:"KEY" help:"The recogniser's key."`
 	speechFlags
+	app.LLMSettings
+	semanticFlags
 }
 
 // share is from 0 to 1. A number above 1 is read as a percentage.
@@ -64,6 +66,17 @@ func (c *evalCmd) Run(ctx context.Context) error {
 		return fmt.Errorf("%s: %w", c.Cases, err)
 	}
 	runner := eval.Runner{Menu: m, Agent: dialog.NewAgent(m)}
+	stop, err := c.searchByMeaning(ctx, &runner, c.speechConfig(slog.Default()))
+	defer stop()
+	if err != nil {
+		return err
+	}
+	model, err := c.LanguageModel(slog.Default())
+	if err != nil {
+		return err
+	} else if model != nil {
+		runner.Refiners = append(runner.Refiners, func(a *dialog.Agent) dialog.Refiner { return model.ForCall(m, a.Index()) })
+	}
 	if eval.NeedsAudio(cases) {
 		if c.STTURL == "" {
 			speech, err := local.Start(ctx, "127.0.0.1:0", c.speechConfig(slog.New(slog.DiscardHandler)))

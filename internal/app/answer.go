@@ -78,9 +78,20 @@ func (a *App) begin(ctx context.Context, id, branchID string, line telephony.Lin
 	}
 	_, canTransfer := line.(telephony.Transferer)
 	return dialog.New(dialog.Config{
-		Agent: agent, Ledger: ledger{callLog, a.kitchen, log}, Branches: a.cache, Now: time.Now, Log: log,
+		Agent: agent, Refiners: a.refiners(branchID, agent), Ledger: ledger{callLog, a.kitchen, log}, Branches: a.cache, Now: time.Now, Log: log,
 		CallID: id, OrderID: newID(), Branch: snapshot, From: info.From, CanTransfer: canTransfer,
 	}), nil
+}
+
+// refiners are what a call falls back on when the parser cannot settle a turn.
+func (a *App) refiners(branchID string, agent *dialog.Agent) (refiners []dialog.Refiner) {
+	if a.meaning != nil {
+		refiners = append(refiners, agent.ByMeaning(a.meaning.Search(branchID, agent.Menu())))
+	}
+	if a.model != nil {
+		refiners = append(refiners, a.model.ForCall(agent.Menu(), agent.Index()))
+	}
+	return refiners
 }
 
 // newID returns an id that sorts by time, which keeps indexes compact.

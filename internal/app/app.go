@@ -11,7 +11,9 @@ import (
 
 	"voiced/cache"
 	"voiced/internal/call"
+	"voiced/internal/semantic"
 	"voiced/internal/store"
+	"voiced/internal/understand/llm"
 	"voiced/internal/voice"
 	"voiced/kitchen"
 	"voiced/stt/deepgram"
@@ -27,7 +29,9 @@ type Config struct {
 	AllowUnsigned bool
 	// PhraseDir, if set, keeps the fixed phrases' audio between runs.
 	PhraseDir string
-	Log       *slog.Logger
+	// ModelDir, if set, holds the local embedding model in place of the cache folder.
+	ModelDir string
+	Log      *slog.Logger
 }
 
 // App is a server that is ready to Serve.
@@ -39,6 +43,10 @@ type App struct {
 	speech   call.Config
 	branches *directory
 	metrics  *metrics
+	// model is nil if there is no language model.
+	model *llm.Client
+	// meaning is nil if there is no embedding model.
+	meaning *semantic.Index
 
 	// sockets counts the calls in progress, which http.Server does not wait for.
 	sockets sync.WaitGroup
@@ -68,10 +76,19 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	a.closers = append(a.closers, speaker.Close)
 	a.speech = call.Config{Recognizer: recognizer, Voice: speaker, Log: cfg.Log, OnTurn: a.metrics.turn}
 
+	if a.model, err = cfg.LanguageModel(cfg.Log); err != nil {
+		return nil, err
+	} else if a.model != nil {
+		a.closers = append(a.closers, a.model.Close)
+	}
+
 	if a.store, err = store.Open(ctx, cfg.DatabaseURL); err != nil {
 		return nil, err
 	}
 	a.closers = append(a.closers, a.store.Close)
+	if err := a.openMeaning(); err != nil {
+		return nil, err
+	}
 	if a.cache, err = cache.New(cfg.RedisURL, a.store, cfg.Log); err != nil {
 		return nil, fmt.Errorf("VOICED_REDIS_URL: %w", err)
 	}

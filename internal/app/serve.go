@@ -31,6 +31,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup
 	background.Go(func() { a.branches.follow(ctx) })
+	background.Go(func() { a.embedMenus(ctx) })
 
 	server := &http.Server{
 		Handler:           routes,

@@ -26,6 +26,9 @@ type Settings struct {
 	PublicURL       string `env:"VOICED_PUBLIC_URL" placeholder:"URL" help:"Where Twilio and browsers reach this server."`
 	TwilioAuthToken string `env:"VOICED_TWILIO_AUTH_TOKEN" placeholder:"TOKEN" help:"Checks that calls come from Twilio."`
 	APIToken        string `name:"api-token" env:"VOICED_API_TOKEN" placeholder:"TOKEN" help:"The bearer token for the API and the pages."`
+
+	LLMSettings
+	EmbedSettings
 }
 
 // Check names the first setting that is given and malformed.
@@ -48,8 +51,14 @@ func (s Settings) Check() error {
 			return err
 		}
 	}
+	if err := s.CheckEmbed(); err != nil {
+		return err
+	}
 	if s.TTSContexts < 0 {
 		return errors.New("VOICED_TTS_CONTEXTS is negative")
+	}
+	if _, err := s.LanguageModel(nil); err != nil {
+		return err
 	}
 	return nil
 }

@@ -15,13 +15,12 @@ type Agent struct {
 	parser  *understand.Parser
 	machine *orderfsm.Machine
 	desk    *answer.Desk
-	index   *retrieval.Index
 }
 
 // NewAgent indexes a menu.
 func NewAgent(m *menu.Menu) *Agent {
-	index := retrieval.New(m)
-	return &Agent{m, understand.New(m), orderfsm.New(m), answer.New(m, index), index}
+	parser := understand.New(m)
+	return &Agent{m, parser, orderfsm.New(m), answer.New(m, parser.Index())}
 }
 
 // Menu is the menu that the agent is for.

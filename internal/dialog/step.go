@@ -90,7 +90,7 @@ func (d *Dialog) answer(ctx context.Context, s step) [][]string {
 		if e.Kind != order.EventInquired {
 			continue
 		}
-		q := answer.Question{Inquiry: e.Inquiry, Words: e.Words.Text, Branch: d.branch, Now: s.record.Input.At, Cart: s.after.state.Cart}
+		q := answer.Question{Inquiry: e.Inquiry, Words: e.Words.Text, Branch: d.branch, Now: s.record.Input.At, Cart: s.after.state.Cart, Finder: d.finder()}
 		if placed := s.after.state.Placed; placed != nil {
 			q.Placed = &placed.Outcome
 		}
