@@ -18,6 +18,8 @@ type Input struct {
 	// Words and Intents are an InputTurn's. It has none if nothing was heard.
 	Words   Private  `json:"words,omitzero"`
 	Intents []Intent `json:"intents,omitempty"`
+	// Model is set if a language model was asked for the Intents.
+	Model ModelResult `json:"model,omitzero"`
 	// Heard is the digest of the read-back that had played, up to its total,
 	// before the turn's speech began.
 	Heard string `json:"heard,omitempty"`
@@ -34,6 +36,13 @@ type Input struct {
 	Outcome Outcome `json:"outcome,omitzero"`
 	// Ending is an InputEnd's cause.
 	Ending Ending `json:"ending,omitempty"`
+}
+
+// ModelResult is how a request to a language model went.
+type ModelResult struct {
+	Name string `json:"name"`
+	// Failure says why its answer was not used, such as "timeout".
+	Failure string `json:"failure,omitempty"`
 }
 
 // InputKind says what an Input is.
@@ -105,7 +114,8 @@ const (
 	EventCleared    EventKind = "cleared"
 	// EventReverted drops changes made since the order was placed.
 	EventReverted EventKind = "reverted"
-	// EventDoubted queues Readings to ask about; EventSettled drops the oldest.
+	// EventDoubted queues Readings to ask about, with a Target if that line is
+	// in the cart as a best guess. EventSettled drops the oldest.
 	EventDoubted EventKind = "doubted"
 	EventSettled EventKind = "settled"
 	// EventFinished is "that's all".
@@ -215,6 +225,8 @@ const (
 	RefusedClosed  RefusalReason = "closed"
 	// RefusedNoOrder is a name or a number that fits no order.
 	RefusedNoOrder RefusalReason = "no_such_order"
+	// RefusedNotYours is a wish to change or cancel an order that this caller's number does not have.
+	RefusedNotYours RefusalReason = "no_order_for_caller"
 	// RefusedUnstaffed is a request for a person on a call that can reach none.
 	RefusedUnstaffed RefusalReason = "unstaffed"
 	// RefusedStarted is a change to an order that is being cooked, or is closed.

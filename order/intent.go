@@ -45,7 +45,8 @@ const (
 	// IntentEdit adds, changes or removes a line, by its Edit.
 	IntentEdit IntentKind = "edit"
 	// IntentClarify has the agent ask which of Readings was meant, or offer
-	// the only one. Words are what the caller said for it.
+	// the only one. Words are what the caller said for it. If only a detail
+	// is in doubt, its Edit is a best guess, which goes in the cart meanwhile.
 	IntentClarify IntentKind = "clarify"
 	// IntentPick answers AskWhich with an Edit: a reading, and whatever the
 	// caller added to it.

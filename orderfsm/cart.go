@@ -18,7 +18,7 @@ func (st *step) editCart() {
 	}
 	var edits []order.Edit
 	for _, intent := range st.in.Intents {
-		if intent.Kind == order.IntentEdit || intent.Kind == order.IntentPick {
+		if intent.Kind == order.IntentEdit || intent.Kind == order.IntentPick || intent.Kind == order.IntentClarify && len(intent.Lines) > 0 {
 			edits = append(edits, intent.Edit)
 		}
 	}
@@ -39,53 +39,6 @@ func (st *step) undoTurn() {
 		st.note(order.EventUndone)
 	default:
 		st.refuse(order.Refusal{Reason: order.RefusedNoUndo})
-	}
-}
-
-// settle closes the open doubt if the turn answers it, and returns the edits
-// with the offered one among them after a yes.
-func (st *step) settle(edits []order.Edit) []order.Edit {
-	if len(st.doubts) == 0 || st.did(order.EventSettled) {
-		return edits
-	}
-	readings := st.doubts[0]
-	asked, offer := st.before.Asked.Kind == order.AskWhich, len(readings) == 1
-	switch {
-	case st.said(order.IntentPick), slices.ContainsFunc(edits, func(e order.Edit) bool { return answers(e, readings) }):
-	case asked && offer && st.said(order.IntentYes):
-		edits = append([]order.Edit{readings[0]}, edits...)
-	case asked && st.said(order.IntentNo):
-	case offer && st.said(order.IntentEdit, order.IntentDone, order.IntentClarify, order.IntentOffMenu): // an offer lapses
-	default:
-		return edits
-	}
-	st.note(order.EventSettled)
-	return edits
-}
-
-// answers reports whether an edit does what one of the readings proposed.
-func answers(e order.Edit, readings []order.Edit) bool {
-	return slices.ContainsFunc(readings, func(r order.Edit) bool {
-		return r.Target == e.Target && (e.Target != 0 || len(e.Lines) > 0 && len(r.Lines) > 0 && e.Lines[0].SKU == r.Lines[0].SKU)
-	})
-}
-
-// doubt queues the readings that could be applied, to ask the caller which.
-func (st *step) doubt(intent order.Intent) {
-	var readings []order.Edit
-	refusal := order.Refusal{Reason: order.RefusedUnclear, Words: intent.Words}
-	for _, reading := range intent.Readings {
-		if r, refused := st.refusesWhole(reading); refused {
-			refusal = r
-		} else {
-			readings = append(readings, reading)
-		}
-	}
-	switch {
-	case len(readings) == 0 || len(st.doubts) >= maxDoubts:
-		st.refuse(refusal)
-	case !slices.ContainsFunc(st.doubts, func(d []order.Edit) bool { return reflect.DeepEqual(d, readings) }):
-		st.emit(order.Event{Kind: order.EventDoubted, Readings: readings, Words: intent.Words})
 	}
 }
 

@@ -57,7 +57,11 @@ func (st *step) earlierTurn() bool {
 		return st.wish(order.IntentEarlier)
 	case ours && st.said(order.IntentStatus):
 		return st.tell(*st.Earlier)
-	case st.Placed == nil && (st.said(order.IntentStatus) || st.said(order.IntentEarlier) && len(st.Cart) == 0 && !st.said(order.IntentEdit, order.IntentClarify)):
+	case st.Placed == nil && len(st.Cart)+len(st.doubts) == 0 && st.said(order.IntentCancel, order.IntentEarlier) && !st.said(order.IntentEdit, order.IntentClarify, order.IntentGoodbye):
+		// They may have an order from another phone, and must not think it cancelled.
+		st.forget(order.IntentCancel)
+		st.refuse(order.Refusal{Reason: order.RefusedNotYours})
+	case st.said(order.IntentStatus):
 		st.emit(order.Event{Kind: order.EventClaimed, Wish: order.IntentStatus, Number: st.number()})
 	case st.greeted && st.said(order.IntentNo, order.IntentNewOrder, order.IntentEdit, order.IntentClarify, order.IntentOffMenu):
 		st.note(order.EventPassed)
@@ -99,7 +103,7 @@ func (st *step) wish(kind order.IntentKind) bool {
 	}
 	st.emit(order.Event{Kind: order.EventClaimed, Wish: kind})
 	st.forget(order.IntentCancel)
-	st.forget(order.IntentNotInCart) // it is in the earlier order, perhaps
+	st.forget(order.IntentNotInCart)                   // it is in the earlier order, perhaps
 	if !e.Name.IsZero() && st.Name.Ref == e.Name.Ref { // they gave it earlier in the call
 		return st.adoptOrder(kind)
 	}

@@ -1,10 +1,6 @@
 package orderfsm
 
-import (
-	"slices"
-
-	"voiced/order"
-)
+import "voiced/order"
 
 // Next returns the question that the order needs answered next. While a person
 // is on offer, it is the one that the call goes back to.
@@ -17,7 +13,7 @@ func (m *Machine) Next(s State) order.Question {
 	case open:
 		return order.Question{Kind: kind}
 	case len(s.doubts) > 0:
-		return order.Question{Kind: order.AskWhich, Readings: s.doubts[0]}
+		return order.Question{Kind: order.AskWhich, Readings: s.doubts[0].readings}
 	}
 	for _, entry := range s.Cart {
 		if gaps := entry.Gaps(m.menu); len(gaps) > 0 {
@@ -67,11 +63,14 @@ func (st *step) conclude(warned bool) {
 		st.giveUp(order.HandoffStuck, order.EndLimit)
 	case warned && !st.in.Unstaffed:
 		offer(order.HandoffAllergy)
+	case st.refused(order.RefusedNotYours) && !st.in.Unstaffed:
+		offer(order.HandoffOrder)
 	case st.did(order.EventStalled) && st.stalls >= offerAfter && !st.in.Unstaffed && was != order.AskPerson:
 		offer(order.HandoffStuck)
 	case st.did(order.EventRepeated, order.EventWaited) && unchanged:
 		st.ask(st.before.Asked)
-	case was == order.AskConfirm && st.said(order.IntentNo) && unchanged && !st.did(order.EventRefused):
+	case was == order.AskConfirm && st.said(order.IntentNo) && unchanged && !st.did(order.EventRefused),
+		st.said(order.IntentEarlier) && unchanged && len(st.Cart) > 0 && !st.did(order.EventClaimed):
 		st.ask(order.Question{Kind: order.AskChange})
 	case was == order.AskChange && unchanged && !st.said(order.IntentYes, order.IntentNo, order.IntentDone, order.IntentRecap, order.IntentGoodbye):
 		st.ask(st.before.Asked)
@@ -89,11 +88,7 @@ func (st *step) failed() bool {
 		return false
 	}
 	if st.did(order.EventRefused) { // a refusal that the caller can act on is an answer
-		return slices.ContainsFunc(st.events, func(e order.Event) bool {
-			return slices.Contains([]order.RefusalReason{
-				order.RefusedUnclear, order.RefusedTooLong, order.RefusedPhone, order.RefusedOffMenu, order.RefusedInvalid, order.RefusedSKU, order.RefusedStep,
-			}, e.Refusal.Reason)
-		})
+		return st.refused(order.RefusedUnclear, order.RefusedTooLong, order.RefusedPhone, order.RefusedOffMenu, order.RefusedInvalid, order.RefusedSKU)
 	}
 	switch st.before.Asked.Kind {
 	case order.AskChoice, order.AskWhich, order.AskName, order.AskPhone, order.AskTicket, order.AskOwner, order.AskResume:

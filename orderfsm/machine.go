@@ -120,6 +120,11 @@ func (st *step) did(kinds ...order.EventKind) bool {
 	return slices.ContainsFunc(st.events, func(e order.Event) bool { return slices.Contains(kinds, e.Kind) })
 }
 
+// refused reports whether this step has had a refusal for one of the reasons.
+func (st *step) refused(reasons ...order.RefusalReason) bool {
+	return slices.ContainsFunc(st.events, func(e order.Event) bool { return slices.Contains(reasons, e.Refusal.Reason) })
+}
+
 func (st *step) hangUp(why order.Ending) {
 	st.emit(order.Event{Kind: order.EventEnded, Ending: why})
 	st.effects = append(st.effects, Effect{Kind: EffectHangUp})

@@ -34,7 +34,7 @@ type State struct {
 
 	lastLine  order.LineID
 	undo      []order.Cart
-	doubts    [][]order.Edit
+	doubts    []doubt
 	claim     claim
 	greeted   bool // the caller was told of Earlier, and has not said what they want of it
 	dictating bool // a message is being taken
@@ -100,7 +100,7 @@ func (s State) Apply(e order.Event) State {
 			s.Name, s.Phone, s.Allergies = p.name, p.phone, p.allergies
 		}
 	case order.EventDoubted:
-		s.doubts, s.stalls = append(slices.Clip(s.doubts), e.Readings), 0
+		s.doubts, s.stalls = append(slices.Clip(s.doubts), doubt{e.Readings, e.Target != 0}), 0
 	case order.EventSettled:
 		s.doubts, s.stalls = s.doubts[min(1, len(s.doubts)):], 0
 	case order.EventFinished:
@@ -151,8 +151,8 @@ func (s *State) edit(e order.Event) {
 		s.Focus = append(slices.Clip(s.Focus), entry.ID)
 	}
 	// A reading of the old line would undo this edit.
-	s.doubts = slices.DeleteFunc(slices.Clone(s.doubts), func(readings []order.Edit) bool {
-		return e.Target != 0 && slices.ContainsFunc(readings, func(r order.Edit) bool { return r.Target == e.Target })
+	s.doubts = slices.DeleteFunc(slices.Clone(s.doubts), func(d doubt) bool {
+		return e.Target != 0 && slices.ContainsFunc(d.readings, func(r order.Edit) bool { return r.Target == e.Target })
 	})
 	s.stalls = 0
 }

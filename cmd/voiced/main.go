@@ -20,6 +20,7 @@ type cli struct {
 	Speech speechCmd `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
 	Call   callCmd   `cmd:"" help:"Phone a running server with typed text or WAV files."`
 	Eval   evalCmd   `cmd:"" help:"Rehearse calls from a file of cases, and score them."`
+	Replay replayCmd `cmd:"" help:"Run stored calls through the state machine again, and compare."`
 	Menu   menuCmd   `cmd:"" help:"Load a menu, or print its schema."`
 }
 

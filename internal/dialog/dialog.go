@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"voiced/internal/branch"
+	"voiced/internal/understand"
 	"voiced/order"
 	"voiced/orderfsm"
 )
@@ -31,6 +32,8 @@ type Config struct {
 	Agent    *Agent
 	Ledger   Ledger
 	Branches Branches
+	// Refiners run in order, after the parser.
+	Refiners []Refiner
 	Now      func() time.Time
 	Log      *slog.Logger
 
@@ -90,14 +93,13 @@ func (d *Dialog) Greet(ctx context.Context) (Reply, error) {
 
 // Hear answers one turn. After an error nothing has changed.
 func (d *Dialog) Hear(ctx context.Context, turn Turn) (Reply, error) {
-	words, intents := d.understand(turn)
-	return d.Act(ctx, turn.Heard, words, intents)
+	return d.Act(ctx, turn.Heard, d.understand(ctx, turn))
 }
 
 // Act takes a turn whose meaning is already known.
-func (d *Dialog) Act(ctx context.Context, heard, words string, intents []order.Intent) (Reply, error) {
+func (d *Dialog) Act(ctx context.Context, heard string, h understand.Hearing) (Reply, error) {
 	d.refresh(ctx)
-	in := order.Input{Kind: order.InputTurn, Heard: heard, Words: order.Private{Text: words}, Intents: intents}
+	in := order.Input{Kind: order.InputTurn, Heard: heard, Words: order.Private{Text: h.Words}, Intents: h.Intents, Model: h.Model}
 	return d.advance(ctx, d.checkOwner(ctx, in))
 }
 

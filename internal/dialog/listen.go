@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func contextOf(s orderfsm.State) understand.Context {
 	}
 	return understand.Context{
 		Cart: s.Cart, Focus: s.Focus, Asked: s.Asked, Mentioned: s.Mentioned,
-		Named: !s.Name.IsZero(), Placed: s.Placed != nil,
+		Named: !s.Name.IsZero(), Placed: s.Placed != nil, Held: s.Held,
 	}
 }
 
@@ -31,29 +32,38 @@ func (d *Dialog) Weigh(words string) Completeness {
 	if state.Asked.Kind == order.AskMessage {
 		return Unfinished // people pause in a message
 	}
-	return d.cfg.Agent.parser.Weigh(words, contextOf(state))
+	weight := d.cfg.Agent.parser.Weigh(words, contextOf(state))
+	if weight == Open || weight == Complete {
+		d.warm(words, contextOf(state))
+	}
+	return weight
 }
 
 // understand returns the turn as the transcript will show it, and its meaning.
-func (d *Dialog) understand(turn Turn) (string, []order.Intent) {
+func (d *Dialog) understand(ctx context.Context, turn Turn) understand.Hearing {
 	state, parser := d.State(), d.cfg.Agent.parser
-	c := contextOf(state)
-	if turn.Keys != "" {
-		return "[keys " + turn.Keys + "]", d.keys(turn.Keys, c)
-	}
+	h := understand.Hearing{Context: contextOf(state)}
 	// The database stores neither bad UTF-8 nor NUL.
-	words := strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(turn.Words, " "), "\x00", " "))
-	if state.Asked.Kind == order.AskMessage && words != "" {
-		return words, []order.Intent{{Kind: order.IntentMessage, Words: order.Private{Text: words}}}
+	h.Words = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(turn.Words, " "), "\x00", " "))
+	switch {
+	case turn.Keys != "":
+		h.Words, h.Intents = "[keys "+turn.Keys+"]", d.keys(turn.Keys, h.Context)
+		return h
+	case h.Words == "":
+		return h
+	case state.Asked.Kind == order.AskMessage:
+		h.Intents = []order.Intent{{Kind: order.IntentMessage, Words: order.Private{Text: h.Words}}}
+		return h
 	}
-	intents := parser.Parse(words, c)
-	if c.Asked.Kind != order.AskPerson || !slices.ContainsFunc(intents, goesOn) {
-		return words, intents
+	h.Intents = parser.Parse(h.Words, h.Context)
+	if h.Context.Asked.Kind == order.AskPerson && slices.ContainsFunc(h.Intents, goesOn) {
+		// The caller passed over the offer of a person, and went back to the
+		// order. A yes in there is then no answer to either question.
+		state.Asked = d.cfg.Agent.machine.Next(state)
+		h.Context = contextOf(state)
+		h.Intents = slices.DeleteFunc(parser.Parse(h.Words, h.Context), func(i order.Intent) bool { return i.Kind == order.IntentYes })
 	}
-	// The caller passed over the offer of a person, and went back to the order.
-	// A yes in there is then no answer to either question.
-	state.Asked = d.cfg.Agent.machine.Next(state)
-	return words, slices.DeleteFunc(parser.Parse(words, contextOf(state)), func(i order.Intent) bool { return i.Kind == order.IntentYes })
+	return d.refine(ctx, h)
 }
 
 func goesOn(i order.Intent) bool {

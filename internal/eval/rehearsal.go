@@ -10,6 +10,7 @@ import (
 
 	"voiced/internal/branch"
 	"voiced/internal/dialog"
+	"voiced/internal/understand"
 	"voiced/order"
 )
 
@@ -35,10 +36,10 @@ const (
 )
 
 // Begin answers a call at an open branch, and brings it to start if that is given.
-func Begin(ctx context.Context, agent *dialog.Agent, name string, start *Start) (*Rehearsal, error) {
+func Begin(ctx context.Context, agent *dialog.Agent, name string, start *Start, refiners ...dialog.Refiner) (*Rehearsal, error) {
 	r := &Rehearsal{Branch: branch.Snapshot{Branch: branch.Branch{ID: "rehearsal", Name: name, StaffNumber: staffNumber}}}
 	cfg := dialog.Config{
-		Agent: agent, Ledger: r, Branches: r, Branch: r.Branch, CanTransfer: true,
+		Agent: agent, Refiners: refiners, Ledger: r, Branches: r, Branch: r.Branch, CanTransfer: true,
 		CallID: "rehearsal", OrderID: "rehearsal", From: callerNumber, Now: time.Now, Log: slog.New(slog.DiscardHandler),
 	}
 	if start != nil && start.Asked == order.AskPhone {
@@ -55,7 +56,7 @@ func Begin(ctx context.Context, agent *dialog.Agent, name string, start *Start) 
 	if start.Asked != order.AskName {
 		intents = append(intents, order.Intent{Kind: order.IntentName, Words: order.Private{Text: callerName}})
 	}
-	if err := r.Listen(r.Act(ctx, "", "", intents)); err != nil {
+	if err := r.Listen(r.Act(ctx, "", understand.Hearing{Intents: intents})); err != nil {
 		return nil, err
 	}
 	if r.Reply.Unsure || r.Reply.Asked != start.Asked {

@@ -48,6 +48,8 @@ type Runner struct {
 	Agent *dialog.Agent
 	// Recognizer is needed only for audio turns.
 	Recognizer stt.Recognizer
+	// Refiners each make one for a call.
+	Refiners []func(*dialog.Agent) dialog.Refiner
 }
 
 // NeedsAudio reports whether any case has an audio turn.
@@ -59,7 +61,11 @@ func NeedsAudio(cases []Case) bool {
 
 // Run rehearses one case and checks it. An error means that it could not run.
 func (r Runner) Run(ctx context.Context, c Case) (Result, error) {
-	call, err := Begin(ctx, r.Agent, r.Menu.Name, c.Start)
+	var refiners []dialog.Refiner
+	for _, refiner := range r.Refiners {
+		refiners = append(refiners, refiner(r.Agent))
+	}
+	call, err := Begin(ctx, r.Agent, r.Menu.Name, c.Start, refiners...)
 	if err != nil {
 		return Result{}, err
 	}

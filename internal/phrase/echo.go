@@ -68,20 +68,26 @@ func (w *writer) soldOut(sku string) bool {
 
 // change says only what is new on a line, if nothing was taken away from it.
 func (w *writer) change(old, now order.Line) string {
-	named := func(l order.Line) (said []string) {
-		for _, c := range l.Choices(w.Menu) {
-			if c.Named {
-				said = append(said, choice(c)+map[order.Part]string{order.FirstHalf: " on one half", order.SecondHalf: " on the other half"}[c.Part])
-			}
-		}
-		return said
-	}
-	had, has := named(old), named(now)
+	had, has := w.namedChoices(old), w.namedChoices(now)
 	added := slices.DeleteFunc(slices.Clone(has), func(s string) bool { return slices.Contains(had, s) })
-	if len(added) == 0 || len(has)-len(added) < len(had) {
+	dropped := slices.ContainsFunc(old.Modifiers, func(was order.Modifier) bool {
+		return !slices.ContainsFunc(now.Modifiers, func(m order.Modifier) bool { return m.ID == was.ID && m.Part == was.Part })
+	})
+	if len(added) == 0 || dropped {
 		return "that's " + Line(w.Menu, now)
 	}
 	return List(added, "and") + " for the " + w.nameOf(now)
+}
+
+var halves = map[order.Part]string{order.FirstHalf: " on one half", order.SecondHalf: " on the other half"}
+
+func (w *writer) namedChoices(l order.Line) (said []string) {
+	for _, c := range l.Choices(w.Menu) {
+		if c.Named {
+			said = append(said, choice(c)+halves[c.Part])
+		}
+	}
+	return said
 }
 
 // nameOf names a line's item, in the plural if there are several.

@@ -111,7 +111,7 @@ func (w *writer) askWhich(readings []order.Edit) string {
 	}
 	// Say the least that tells the readings apart.
 	var names []string
-	for _, name := range []func(order.Edit) string{w.proposedItem, w.target, w.proposal} {
+	for _, name := range []func(order.Edit) string{w.proposedItem, w.target, func(r order.Edit) string { return w.detail(r, readings) }, w.proposal} {
 		names = names[:0]
 		for _, r := range readings[:min(len(readings), maxNamed)] {
 			names = append(names, name(r))
@@ -138,6 +138,18 @@ func (w *writer) target(r order.Edit) string {
 	line := w.After.Cart[at].Line
 	d := describe(line.Choices(w.Menu))
 	return "the " + d.head(w.nameOf(line)) + d.tail()
+}
+
+// detail names the choices of a reading that not all of its rivals have.
+func (w *writer) detail(r order.Edit, all []order.Edit) string {
+	if len(r.Lines) != 1 {
+		return ""
+	}
+	return List(slices.DeleteFunc(w.namedChoices(r.Lines[0]), func(said string) bool {
+		return !slices.ContainsFunc(all, func(other order.Edit) bool {
+			return len(other.Lines) != 1 || !slices.Contains(w.namedChoices(other.Lines[0]), said)
+		})
+	}), "and")
 }
 
 func (w *writer) proposal(r order.Edit) string {

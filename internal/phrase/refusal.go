@@ -19,6 +19,7 @@ var plainRefusals = map[order.RefusalReason]string{
 	order.RefusedUnstaffed: "I can't put you through to anyone from this line.",
 	order.RefusedStarted:   "The kitchen has already started on your order, so I can't change it.",
 	order.RefusedNoOrder:   "That doesn't match an order that I have.",
+	order.RefusedNotYours:  "I don't have an order from this phone to change or cancel.",
 	order.RefusedOffMenu:   "We don't have that.",
 	order.RefusedNoLine:    "I don't see that in your order.",
 	order.RefusedQuantity:  "I can take from one to " + Number(order.MaxQuantity) + " of an item, so I've left that as it was.",
