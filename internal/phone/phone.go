@@ -168,10 +168,13 @@ func (c *Call) Reply(ctx context.Context) (Reply, error) {
 	return r, err
 }
 
-// Sound waits until something has been sent to play since the caller's last
-// turn and the last reply. That is the moment to interrupt.
-func (c *Call) Sound(ctx context.Context) error {
-	return c.await(ctx, func() bool { return len(c.ear.heard) > c.ear.replyStart })
+// Queued waits until a mark whose name starts with prefix is waiting behind
+// audio that has not played. That is a moment to interrupt. With Instant there
+// is none.
+func (c *Call) Queued(ctx context.Context, prefix string) error {
+	return c.await(ctx, func() bool {
+		return slices.ContainsFunc(c.ear.marks, func(m queuedMark) bool { return strings.HasPrefix(m.name, prefix) })
+	})
 }
 
 // await waits until ready, which runs under the lock, returns true.

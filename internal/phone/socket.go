@@ -42,8 +42,8 @@ func statusError(resp *http.Response) error {
 // serverURL checks a server's URL, and drops any slash at its end.
 func serverURL(raw string) (string, error) {
 	u, err := url.Parse(strings.TrimRight(raw, "/"))
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || strings.ContainsAny(raw, "?#") {
-		return "", errors.New("a server's URL must look like http://127.0.0.1:8080, with no query")
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(raw, "?#") {
+		return "", errors.New("a server's URL must look like http://127.0.0.1:8080, with no user name or query")
 	}
 	return u.String(), nil
 }
