@@ -88,14 +88,15 @@ func boardOf(b branch.Branch, orders []store.Order) board {
 	return made
 }
 
-var northAmerican = regexp.MustCompile(`^\+1(\d{3})(\d{3})(\d{4})$`)
+// tenDigits matches a North American caller ID, or a number as a caller gave it.
+var tenDigits = regexp.MustCompile(`^(?:\+1)?(\d{3})(\d{3})(\d{4})$`)
 
 func ticketOf(b branch.Branch, o store.Order) ticket {
 	t := ticket{
 		Order:       o,
 		Due:         b.Local(o.ReadyAt).Format("3:04 PM"),
 		Collect:     money(o.Currency, o.Total),
-		CallBack:    northAmerican.ReplaceAllString(o.Phone, "($1) $2-$3"),
+		CallBack:    tenDigits.ReplaceAllString(o.Phone, "$1-$2-$3"),
 		AdvancePath: ordersPath(b.ID) + "/" + url.PathEscape(o.ID) + "/advance",
 		Announcing:  fmt.Sprintf("New ticket %d.", o.Number),
 	}

@@ -32,7 +32,7 @@ func TestKitchenShift(t *testing.T) {
 	tab.WaitFor("#announcer", "New ticket 1.")
 	wantTexts(t, tab, ".name", `<i class=leak>Al</i> data: "&amp;`)
 	wantTexts(t, tab, ".leak")
-	wantTexts(t, tab, ".phone", "(312) 555-0142")
+	wantTexts(t, tab, ".phone", "312-555-0142")
 	wantTexts(t, tab, ".lines > li", "2 burger no onions extra bacon cola large", "1 <i class=leak>soup</i>")
 	wantTexts(t, tab, ".without", "no onions")
 	wantTexts(t, tab, ".flag", "Allergy: peanuts, <i class=leak>")
