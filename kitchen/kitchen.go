@@ -1,6 +1,7 @@
 // Package kitchen holds an order's transactions: placing, revising and
-// cancelling it for a caller, and moving it along for staff. Each commits
-// whole or not at all, and a placement commits once however often it is sent.
+// cancelling it for a caller, and approving it and moving it along for staff.
+// Each commits whole or not at all, with the jobs that deliver it, and a
+// placement commits once however often it is sent.
 package kitchen
 
 import (
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"time"
 
+	"voiced/internal/orderbook"
 	"voiced/internal/store"
 )
 
@@ -51,6 +53,8 @@ func (k *Kitchen) Advance(ctx context.Context, branchID, orderID string, version
 			return err
 		case o.Branch != branchID:
 			return store.ErrNoOrder
+		case o.Status == store.StatusPending:
+			return fmt.Errorf("%w: it waits for a manager's approval", ErrConflict)
 		case o.Version != version:
 			return fmt.Errorf("%w: it is at version %d, not %d", ErrConflict, o.Version, version)
 		case o.Status == status:
@@ -58,23 +62,10 @@ func (k *Kitchen) Advance(ctx context.Context, branchID, orderID string, version
 		case o.Status == store.StatusCancelled:
 			return fmt.Errorf("%w: it was cancelled", ErrConflict)
 		}
-		now := time.Now()
 		if status == store.StatusCancelled {
-			if err := tx.LockBranch(ctx, branchID); err != nil {
-				return err
-			}
-			if _, err := hold(ctx, tx, &o, nil, now); err != nil {
-				return err
-			}
+			return orderbook.Cancel(ctx, tx, o, actor, store.ReasonCancelled, time.Now())
 		}
 		o.Status = status
-		return save(ctx, tx, o, actor, now)
+		return orderbook.Save(ctx, tx, &o, actor, time.Now())
 	})
-}
-
-// save writes an order's next version. Every change passes through here, so
-// whatever must commit with one, such as a job to deliver it, belongs here.
-func save(ctx context.Context, tx *store.Tx, o store.OrderState, actor string, at time.Time) error {
-	o.Version++
-	return tx.SaveOrder(ctx, o, actor, at)
 }

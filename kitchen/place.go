@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"voiced/internal/branch"
+	"voiced/internal/orderbook"
 	"voiced/internal/store"
 	"voiced/order"
 )
@@ -96,13 +98,13 @@ func (p *placing) attempt(ctx context.Context) error {
 		// A refusal has no key. The log may hold it already, so it stands.
 		return p.log.Append(ctx, p.record(p.outcome)...)
 	}
-	var claims []claim
+	var claims []orderbook.Claim
 	if !p.Cancel {
 		m, err := p.store.Menu(ctx, p.MenuVersion)
 		if err != nil {
 			return err
 		}
-		if claims, err = claimsOf(m, p.Lines); err != nil {
+		if claims, err = orderbook.Claims(m, p.Lines); err != nil {
 			return err
 		}
 	}
@@ -145,7 +147,7 @@ func (p *placing) findAnswer(ctx context.Context, tx *store.Tx) (bool, error) {
 }
 
 // decide writes the revision, or refuses it and writes nothing.
-func (p *placing) decide(ctx context.Context, tx *store.Tx, claims []claim) (order.Outcome, error) {
+func (p *placing) decide(ctx context.Context, tx *store.Tx, claims []orderbook.Claim) (order.Outcome, error) {
 	o, err := tx.OrderState(ctx, p.OrderID)
 	switch {
 	case errors.Is(err, store.ErrNoOrder) && p.Cancel:
@@ -158,42 +160,56 @@ func (p *placing) decide(ctx context.Context, tx *store.Tx, claims []claim) (ord
 		return order.Outcome{}, fmt.Errorf("%w: it is another branch's", ErrConflict)
 	case o.Revision > p.Revision:
 		return order.Outcome{}, fmt.Errorf("%w: it is at revision %d, past %d", ErrConflict, o.Revision, p.Revision)
-	case o.Status != store.StatusNew:
+	case o.Status != store.StatusNew && o.Status != store.StatusPending:
 		return refused(order.Refusal{Reason: order.RefusedStarted}), nil
 	}
 
 	if err := tx.LockBranch(ctx, p.Branch); err != nil {
 		return order.Outcome{}, err
 	}
-	short, err := hold(ctx, tx, &o, claims, p.At)
+	short, err := orderbook.Hold(ctx, tx, &o, claims, p.At)
 	if err != nil {
 		return order.Outcome{}, err
 	}
 	if short != nil {
-		return refused(short.refusal), nil
+		return refused(short.Refusal), nil
 	}
+	var b branch.Snapshot
 	outcome := order.Outcome{Status: order.OutcomeCancelled, Number: o.Number}
 	if p.Cancel {
 		o.Status = store.StatusCancelled
 	} else {
-		if err := schedule(ctx, tx, &o, p.At); err != nil {
+		if b, err = tx.Snapshot(ctx, o.Branch); err != nil {
 			return order.Outcome{}, err
 		}
-		outcome = order.Outcome{Status: order.OutcomePlaced, Number: o.Number, ReadyAt: o.ReadyAt}
+		if err := schedule(ctx, tx, &o, b.Branch, p.At); err != nil {
+			return order.Outcome{}, err
+		}
+		o.Status, outcome = store.StatusNew, order.Outcome{Status: order.OutcomePlaced, Number: o.Number, ReadyAt: o.ReadyAt}
+		if b.Approval.Needed(p.Total) {
+			decideBy := p.At.Add(b.Approval.Within()).UTC().Truncate(time.Microsecond)
+			o.Status, outcome = store.StatusPending, order.Outcome{Status: order.OutcomePending, Number: o.Number, DecideBy: decideBy}
+		}
 	}
 	o.Revision = p.Revision
-	if err := save(ctx, tx, o, string(order.ActorCaller), p.At); err != nil {
+	// The caller has just heard how the order stands, so nothing older is left to decide or to tell.
+	if err := tx.Withdraw(ctx, o.ID, store.TaskApproval, store.TaskTellCaller, store.TaskDropped); err != nil {
 		return order.Outcome{}, err
+	}
+	if err := orderbook.Change(ctx, tx, &o, string(order.ActorCaller), p.At); err != nil {
+		return order.Outcome{}, err
+	}
+	if o.Status == store.StatusPending {
+		ask := store.Task{Key: fmt.Sprintf("approval/%s/%d", o.ID, o.Revision), Digest: p.Digest, DueAt: outcome.DecideBy}
+		if err := askApproval(ctx, tx, o, b.Approval, ask); err != nil {
+			return order.Outcome{}, err
+		}
 	}
 	return outcome, tx.SaveRevision(ctx, keyOf(p.OrderID, p.Revision), p.Placement, outcome)
 }
 
 // schedule gives an order its due time, and its ticket number if it has none.
-func schedule(ctx context.Context, tx *store.Tx, o *store.OrderState, at time.Time) error {
-	b, err := tx.Snapshot(ctx, o.Branch)
-	if err != nil {
-		return err
-	}
+func schedule(ctx context.Context, tx *store.Tx, o *store.OrderState, b branch.Branch, at time.Time) (err error) {
 	o.ReadyAt = at.Add(b.Wait()).UTC().Truncate(time.Microsecond) // as PostgreSQL keeps it
 	if o.Number == 0 {
 		o.Day = b.Local(at).Format(time.DateOnly)

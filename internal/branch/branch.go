@@ -104,5 +104,8 @@ func (b Branch) Validate() error {
 	if b.WaitMinutes < 0 || b.WaitMinutes > 240 {
 		return fmt.Errorf("a wait of %d minutes is outside 1 to 240", b.WaitMinutes)
 	}
+	if err := b.Approval.validate(); err != nil {
+		return err
+	}
 	return b.Hours.validate()
 }

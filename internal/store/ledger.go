@@ -82,9 +82,10 @@ func (t *Tx) SaveOrder(ctx context.Context, o OrderState, actor string, at time.
 	}
 	var batch pgx.Batch
 	batch.Queue(`
-		INSERT INTO orders (id, branch_id, call_id, day, number, placed_at, version, revision, status, ready_at, holds, changed_at)
-		VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8, $9, $10, $11, $6)
-		ON CONFLICT (id) DO UPDATE SET version = $7, revision = $8, status = $9, ready_at = $10, holds = $11, changed_at = $6`,
+		INSERT INTO orders (id, branch_id, call_id, day, number, placed_at, version, revision, status, ready_at, holds, changed_at, released)
+		VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8, $9, $10, $11, $6, $9 <> 'pending')
+		ON CONFLICT (id) DO UPDATE SET version = $7, revision = $8, status = $9, ready_at = $10, holds = $11, changed_at = $6,
+			released = orders.released OR $9 NOT IN ('pending', 'cancelled')`,
 		o.ID, o.Branch, o.CallID, o.Day, o.Number, at, o.Version, o.Revision, o.Status, o.ReadyAt, o.Holds)
 	batch.Queue(`
 		INSERT INTO order_events (order_id, version, branch_id, actor, at, policy_version, revision, status, day, number, ready_at, holds)

@@ -83,12 +83,15 @@ func (l *CallLog) append(ctx context.Context, q querier, records []order.Record)
 			switch e.Kind {
 			case order.EventEnded:
 				ending = &e.Ending
+			case order.EventResumed, order.EventReturned:
+				ending = new(order.Ending) // which opens the call again
 			case order.EventHandedOff:
 				handoff = &e.Reason
 			}
 		}
 		batch.Queue(`SELECT append_record($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
 			l.callID, l.epoch, r.Seq, r.Actor, r.Input.At, r.MenuVersion, r.PolicyVersion, r.MachineVersion, document, ending, handoff)
+		l.queueTasks(&batch, r)
 		texts = append(texts, r.Private...)
 		if !slices.Contains(r.Private, r.Reply) {
 			texts = append(texts, r.Reply)

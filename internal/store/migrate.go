@@ -51,7 +51,7 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("migrate the database: %w", err)
 	}
-	return nil
+	return migrateRiver(ctx, config)
 }
 
 // lockSchema polls, because a statement that waited for the lock would

@@ -48,7 +48,13 @@ const (
 	StatusCancelled Status = "cancelled"
 )
 
-// Valid reports whether s is one of the statuses.
+// StatusPending waits for a manager's approval. Such an order is not the
+// kitchen's, so Orders, OpenOrders and Order leave it out, and do if it ends there.
+const StatusPending Status = "pending"
+
+const confirmed = ` AND released AND status <> 'pending' `
+
+// Valid reports whether s is one of the statuses that staff can give.
 func (s Status) Valid() bool {
 	return s == StatusNew || s == StatusPreparing || s == StatusReady || s == StatusDone || s == StatusCancelled
 }
@@ -74,7 +80,7 @@ func (s *Store) Orders(ctx context.Context, branchID, cursor string, limit int) 
 			return nil, "", ErrBadCursor
 		}
 	}
-	page, err = s.readOrders(ctx, `SELECT * FROM orders WHERE branch_id = $1 AND position < $2 ORDER BY position DESC LIMIT $3`, "DESC", branchID, before, limit+1)
+	page, err = s.readOrders(ctx, `SELECT * FROM orders WHERE branch_id = $1 AND position < $2`+confirmed+`ORDER BY position DESC LIMIT $3`, "DESC", branchID, before, limit+1)
 	if len(page) > limit {
 		page = page[:limit]
 		next = strconv.FormatInt(page[limit-1].position, 10)
@@ -89,13 +95,13 @@ func (s *Store) OpenOrders(ctx context.Context, branchID string) ([]Order, error
 	return s.readOrders(ctx, `
 		(SELECT * FROM orders WHERE branch_id = $1 AND status IN ('new', 'preparing', 'ready') ORDER BY position DESC LIMIT $2)
 		UNION ALL
-		(SELECT * FROM orders WHERE branch_id = $1 AND status = 'cancelled' AND changed_at > $3 ORDER BY changed_at DESC LIMIT $2)`,
+		(SELECT * FROM orders WHERE branch_id = $1 AND status = 'cancelled' AND released AND changed_at > $3 ORDER BY changed_at DESC LIMIT $2)`,
 		"ASC", branchID, MaxOpen, time.Now().Add(-CancelledFor))
 }
 
 // Order returns one of a branch's orders.
 func (s *Store) Order(ctx context.Context, branchID, orderID string) (Order, error) {
-	found, err := s.readOrders(ctx, `SELECT * FROM orders WHERE branch_id = $1 AND id = $2`, "ASC", branchID, cleanText(orderID))
+	found, err := s.readOrders(ctx, `SELECT * FROM orders WHERE branch_id = $1 AND id = $2`+confirmed, "ASC", branchID, cleanText(orderID))
 	if err != nil {
 		return Order{}, err
 	}
@@ -105,10 +111,18 @@ func (s *Store) Order(ctx context.Context, branchID, orderID string) (Order, err
 	return found[0], nil
 }
 
-// readOrders fills in the rows that selection picks; its $1 is the branch.
-// OFFSET 0 keeps the join one index look-up an order, whatever the planner guesses.
 func (s *Store) readOrders(ctx context.Context, selection, direction, branchID string, args ...any) ([]Order, error) {
-	rows, _ := s.pool.Query(ctx, `
+	orders, err := queryOrders(ctx, s.pool, selection, direction, branchID, args...)
+	if err == nil && len(orders) == 0 {
+		_, err = s.Branch(ctx, branchID)
+	}
+	return orders, err
+}
+
+// queryOrders fills in the rows that selection picks; its $1 is the branch.
+// OFFSET 0 keeps the join one index look-up an order, whatever the planner guesses.
+func queryOrders(ctx context.Context, q querier, selection, direction, branchID string, args ...any) ([]Order, error) {
+	rows, _ := q.Query(ctx, `
 		SELECT o.position, o.id, coalesce(o.call_id, ''), o.number, o.revision, o.version, o.status, o.placed_at, o.ready_at,
 			r.lines, r.ticket, r.total, r.currency,
 			coalesce((SELECT text FROM private_texts WHERE ref = r.name_ref), ''),
@@ -117,15 +131,11 @@ func (s *Store) readOrders(ctx context.Context, selection, direction, branchID s
 				SELECT (SELECT text FROM private_texts WHERE ref = a.ref) FROM unnest(r.allergy_refs) WITH ORDINALITY a (ref, n) ORDER BY a.n), NULL), '{}')
 		FROM (`+selection+`) o, LATERAL (SELECT * FROM order_revisions WHERE order_id = o.id AND revision = o.revision OFFSET 0) r
 		ORDER BY o.position `+direction, append([]any{cleanText(branchID)}, args...)...) // the rows hold the error
-	orders, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (Order, error) {
+	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Order, error) {
 		var o Order
 		err := row.Scan(&o.position, &o.ID, &o.CallID, &o.Number, &o.Revision, &o.Version, &o.Status, &o.PlacedAt, &o.ReadyAt,
 			&o.Lines, &o.Ticket, &o.Total, &o.Currency, &o.Name, &o.Phone, &o.Allergies)
 		o.PlacedAt, o.ReadyAt = o.PlacedAt.UTC(), o.ReadyAt.UTC()
 		return o, err
 	})
-	if err == nil && len(orders) == 0 {
-		_, err = s.Branch(ctx, branchID)
-	}
-	return orders, err
 }

@@ -30,6 +30,10 @@ func OptionEntry(o *menu.Option) string { return o.Group.ID + "/" + o.ID }
 // SetStock limits an entry of the branch's current menu. What is set to zero
 // stays sold out even if an order for it is cancelled.
 func (s *Store) SetStock(ctx context.Context, branchID string, stock Stock) error {
+	return s.setStock(ctx, branchID, stock, func(*Tx) error { return nil })
+}
+
+func (s *Store) setStock(ctx context.Context, branchID string, stock Stock, then func(*Tx) error) error {
 	if stock.Left < 0 || stock.Left > MaxStock {
 		return fmt.Errorf("a count of %d is outside 0 to %d", stock.Left, MaxStock)
 	}
@@ -56,7 +60,10 @@ func (s *Store) SetStock(ctx context.Context, branchID string, stock Stock) erro
 			INSERT INTO stock (branch_id, entry, remaining, until) VALUES ($1, $2, nullif($3, 0), $4)
 			ON CONFLICT (branch_id, entry) DO UPDATE SET remaining = excluded.remaining, until = excluded.until`,
 			branchID, stock.Entry, stock.Left, until)
-		return err
+		if err != nil {
+			return err
+		}
+		return then(t)
 	})
 }
 

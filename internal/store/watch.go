@@ -13,8 +13,12 @@ import (
 // and after a lost connection, in which one may have been missed. Signals that
 // are not taken merge into one. Watch first, then read.
 func (s *Store) WatchOrders(branchID string) (changed <-chan struct{}, stop func()) {
+	return s.watchBranch(ordersChannel, branchID)
+}
+
+func (s *Store) watchBranch(channel, branchID string) (changed <-chan struct{}, stop func()) {
 	signal := make(chan struct{}, 1)
-	return signal, s.listener.watch(ordersChannel, func(id string) {
+	return signal, s.listener.watch(channel, func(id string) {
 		if id == branchID || id == "" {
 			select {
 			case signal <- struct{}{}:
@@ -34,6 +38,7 @@ func (s *Store) WatchBranches(changed func(branchID string)) (stop func()) {
 const (
 	ordersChannel   = "voiced_orders"
 	branchesChannel = "voiced_branches"
+	tasksChannel    = "voiced_tasks"
 )
 
 const (
@@ -80,7 +85,7 @@ func (l *listener) connect(ctx context.Context) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := conn.Exec(ctx, "LISTEN "+ordersChannel+"; LISTEN "+branchesChannel); err != nil {
+	if _, err := conn.Exec(ctx, "LISTEN "+ordersChannel+"; LISTEN "+branchesChannel+"; LISTEN "+tasksChannel); err != nil {
 		hangUp(conn)
 		return nil, err
 	}
@@ -103,6 +108,7 @@ func (l *listener) run(ctx context.Context, conn *pgx.Conn) {
 		}
 		l.tell(ordersChannel, "")
 		l.tell(branchesChannel, "")
+		l.tell(tasksChannel, "")
 	}
 }
 

@@ -1,4 +1,4 @@
-package kitchen
+package orderbook
 
 import (
 	"context"
@@ -10,23 +10,23 @@ import (
 	"voiced/order"
 )
 
-// claim is what a cart needs of one stock entry, and what to say if it is short.
-type claim struct {
+// Claim is what a cart needs of one stock entry, and what to say if it is short.
+type Claim struct {
 	entry    string
 	portions int
-	refusal  order.Refusal
+	Refusal  order.Refusal
 }
 
-// claimsOf lists what goes into the food, defaults and includes too, in the cart's order.
-func claimsOf(m *menu.Menu, lines []order.Line) ([]claim, error) {
-	var claims []claim
+// Claims lists what goes into the food, defaults and includes too, in the cart's order.
+func Claims(m *menu.Menu, lines []order.Line) ([]Claim, error) {
+	var claims []Claim
 	index := map[string]int{}
 	add := func(entry string, portions int, refusal order.Refusal) {
 		i, seen := index[entry]
 		if !seen {
 			i, index[entry] = len(claims), len(claims)
 			refusal.Reason = order.RefusedSoldOut
-			claims = append(claims, claim{entry: entry, refusal: refusal})
+			claims = append(claims, Claim{entry: entry, Refusal: refusal})
 		}
 		claims[i].portions += portions
 	}
@@ -49,10 +49,10 @@ func claimsOf(m *menu.Menu, lines []order.Line) ([]claim, error) {
 	return claims, nil
 }
 
-// hold makes an order hold what claims need: it takes what the order lacks and
+// Hold makes an order hold what claims need: it takes what the order lacks and
 // gives back the rest. Or it changes nothing, and returns the first claim that
 // is short. What the order already holds is never short. It needs the branch's lock.
-func hold(ctx context.Context, tx *store.Tx, o *store.OrderState, claims []claim, at time.Time) (*claim, error) {
+func Hold(ctx context.Context, tx *store.Tx, o *store.OrderState, claims []Claim, at time.Time) (*Claim, error) {
 	limits, err := tx.Stock(ctx, o.Branch, at)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,177 @@
+package courier
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+
+	"voiced/internal/store"
+	"voiced/kitchen/delivery"
+	"voiced/order"
+)
+
+// Settings are the part of a receiver that is encrypted.
+type Settings struct {
+	Address string            `json:"address"`
+	Secret  string            `json:"secret,omitempty"`
+	Options map[string]string `json:"options,omitempty"`
+}
+
+// The limits of a receiver that sets none.
+const (
+	DefaultAttempts        = 10
+	DefaultDeadlineMinutes = 5
+)
+
+const maxSettings = 8 << 10
+
+var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
+
+// AddReceiver checks a receiver and stores it, filling in its ID, Host and
+// Sealed. If it made a secret it returns it, and nothing returns it again.
+func (s *Service) AddReceiver(ctx context.Context, r store.Receiver, settings Settings, actor string) (madeSecret string, err error) {
+	r.MaxAttempts, r.DeadlineMinutes = cmp.Or(r.MaxAttempts, DefaultAttempts), cmp.Or(r.DeadlineMinutes, DefaultDeadlineMinutes)
+	kind, err := s.kind(r.Kind)
+	switch {
+	case err != nil:
+		return "", err
+	case !validName.MatchString(r.Name):
+		return "", errors.New("a receiver's name must be 1 to 63 lower-case letters, digits, - or _")
+	case r.MaxAttempts < 1 || r.MaxAttempts > 100:
+		return "", fmt.Errorf("%d attempts is outside 1 to 100", r.MaxAttempts)
+	case r.DeadlineMinutes < 1 || r.DeadlineMinutes > 120:
+		return "", fmt.Errorf("a deadline of %d minutes is outside 1 to 120", r.DeadlineMinutes)
+	}
+	settings.Address, settings.Secret = strings.TrimSpace(settings.Address), strings.TrimSpace(settings.Secret)
+	if settings.Secret == "" && kind.NewSecret != nil {
+		madeSecret = kind.NewSecret()
+		settings.Secret = madeSecret
+	}
+	plain, err := json.Marshal(settings)
+	if err != nil {
+		return "", err
+	} else if len(plain) > maxSettings {
+		return "", fmt.Errorf("a receiver's address, secret and options must fit in %d bytes", maxSettings)
+	}
+	if _, err := kind.Open(s.dialling(settings)); err != nil {
+		return "", err
+	}
+	r.ID, r.Host = uuid.Must(uuid.NewV7()).String(), hostOf(settings.Address)
+	if r.Sealed, err = s.cfg.Key.Seal(plain, r.ID); err != nil {
+		return "", err
+	}
+	if err := s.store.AddReceiver(ctx, r, actor); err != nil {
+		return "", err
+	}
+	return madeSecret, nil
+}
+
+// hostOf leaves out the rest of an address, which often serves as a password.
+func hostOf(address string) string {
+	if !strings.Contains(address, "://") {
+		address = "//" + address
+	}
+	if u, err := url.Parse(address); err == nil {
+		return u.Host
+	}
+	return ""
+}
+
+func (s *Service) kind(name string) (delivery.Kind, error) {
+	var names []string
+	for _, k := range s.cfg.Kinds {
+		if k.Name == name {
+			return k, nil
+		}
+		names = append(names, k.Name)
+	}
+	return delivery.Kind{}, fmt.Errorf("%.40q is not a kind of receiver: use %s", name, strings.Join(names, ", "))
+}
+
+func (s *Service) dialling(settings Settings) delivery.Settings {
+	return delivery.Settings{Address: settings.Address, Secret: settings.Secret, Options: settings.Options, Dial: s.cfg.Guard.Dial}
+}
+
+// Receiver is Book's. One that cannot be opened refuses everything, and so ends with a person.
+func (s *Service) Receiver(ctx context.Context, receiverID string) (delivery.Receiver, error) {
+	ctx, cancel := context.WithTimeout(ctx, transactionTimeout)
+	defer cancel()
+	r, err := s.store.Receiver(ctx, receiverID)
+	if err != nil {
+		return nil, err
+	}
+	if r.Sealed == nil {
+		return closed{Outcome: delivery.Refused, RetryAfter: delivery.Never, Detail: "the receiver was removed"}, nil
+	}
+	receiver, unopened := s.open(r)
+	if unopened != nil { // another node may have the key, or know the kind
+		receiver = closed{Outcome: delivery.Refused, Detail: unopened.Error()}
+	}
+	return receiver, nil
+}
+
+func (s *Service) open(r store.Receiver) (delivery.Receiver, error) {
+	kind, err := s.kind(r.Kind)
+	if err != nil {
+		return nil, err
+	}
+	plain, err := s.cfg.Key.Open(r.Sealed, r.ID)
+	if err != nil {
+		return nil, err
+	}
+	var settings Settings
+	if json.Unmarshal(plain, &settings) != nil {
+		return nil, errors.New("its settings cannot be read")
+	}
+	return kind.Open(s.dialling(settings))
+}
+
+type closed delivery.Result
+
+func (c closed) Send(context.Context, delivery.Message) delivery.Result { return delivery.Result(c) }
+
+// TestReceiver sends one message of type delivery.Test, with a sample order.
+func (s *Service) TestReceiver(ctx context.Context, branchID, name, actor string) (delivery.Result, error) {
+	all, err := s.store.Receivers(ctx, branchID)
+	if err != nil {
+		return delivery.Result{}, err
+	}
+	i := slices.IndexFunc(all, func(r store.Receiver) bool { return r.Name == name })
+	if i < 0 {
+		return delivery.Result{}, fmt.Errorf("%w: %.70q", store.ErrNoReceiver, name)
+	}
+	receiver, err := s.open(all[i])
+	if err != nil {
+		return delivery.Result{}, err
+	}
+	var now time.Time
+	if err := s.store.Transact(ctx, func(tx *store.Tx) error {
+		b, err := tx.Snapshot(ctx, branchID)
+		if err != nil {
+			return err
+		}
+		now = b.Local(time.Now().Truncate(time.Second))
+		return tx.Log(ctx, store.Action{Branch: branchID, Actor: actor, Action: "test_receiver", Subject: all[i].ID})
+	}); err != nil {
+		return delivery.Result{}, err
+	}
+	key := make([]byte, 20)
+	_, _ = rand.Read(key) // which never fails
+	ctx, cancel := context.WithTimeout(ctx, s.cfg.Timing.Timeout)
+	defer cancel()
+	return receiver.Send(ctx, delivery.Message{Key: hex.EncodeToString(key), Type: delivery.Test, At: now, Order: delivery.Order{
+		ID: "test", Branch: branchID, Revision: 1, Total: "0.00", Currency: "XTS", Name: "Test", Allergies: []string{}, PlacedAt: now, ReadyAt: now,
+		Lines: []order.Line{{SKU: "TEST", Quantity: 1}}, Ticket: []order.TicketLine{{Quantity: 1, Name: "TEST: do not make", Price: "0.00"}},
+	}}), nil
+}

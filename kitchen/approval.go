@@ -1,0 +1,123 @@
+package kitchen
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"voiced/internal/branch"
+	"voiced/internal/orderbook"
+	"voiced/internal/store"
+)
+
+// ErrForbidden is for a decision by someone who is not one of the branch's managers.
+var ErrForbidden = errors.New("only one of the branch's managers can decide")
+
+// Approve places the order that an approval task is for.
+//
+// A task binds one cart and one version of the rules. If either has changed,
+// the answer is ErrConflict, and an order that still waits has a new task. That
+// and ErrForbidden are logged as refusals. The same decision again changes nothing.
+func (k *Kitchen) Approve(ctx context.Context, branchID string, taskID int64, manager string) error {
+	return k.decide(ctx, branchID, taskID, manager, true)
+}
+
+// Reject cancels the order that an approval task is for, on Approve's terms.
+func (k *Kitchen) Reject(ctx context.Context, branchID string, taskID int64, manager string) error {
+	return k.decide(ctx, branchID, taskID, manager, false)
+}
+
+func (k *Kitchen) decide(ctx context.Context, branchID string, taskID int64, manager string, approve bool) error {
+	var refusal error // which must commit, so the transaction does not return it
+	err := k.store.Transact(ctx, func(tx *store.Tx) error {
+		task, err := tx.LockTask(ctx, branchID, taskID)
+		if err != nil {
+			return err
+		}
+		if task.Kind != store.TaskApproval {
+			return fmt.Errorf("task %d is not an approval", taskID)
+		}
+		if err := tx.LockBranch(ctx, branchID); err != nil { // so that the rules hold until the commit
+			return err
+		}
+		b, err := tx.Snapshot(ctx, branchID)
+		if err != nil {
+			return err
+		}
+		o, err := tx.OrderState(ctx, task.OrderID)
+		if err != nil {
+			return err
+		}
+
+		entry := task.Action(manager, "reject")
+		if approve {
+			entry.Action = "approve"
+		}
+		entry.Detail = fmt.Sprintf("order %s revision %d digest %s rules %q", o.ID, task.Revision, task.Digest, task.Rules)
+		switch {
+		case !b.Approval.MayDecide(manager):
+			entry.Refusal, refusal = "not_a_manager", ErrForbidden
+		case o.Revision != task.Revision:
+			entry.Refusal, refusal = "cart_changed", fmt.Errorf("%w: the caller has changed or cancelled it", ErrConflict)
+		case task.State == store.TaskResolved && task.TakenBy == manager && approve == (o.Status != store.StatusCancelled):
+			return nil
+		case o.Status != store.StatusPending:
+			entry.Refusal, refusal = "already_decided", fmt.Errorf("%w: it has already been decided", ErrConflict)
+		case task.Rules != b.Approval.Version() || !task.Waiting():
+			entry.Refusal, refusal = "rules_changed", fmt.Errorf("%w: the rules for approval are new, so it has a new task", ErrConflict)
+			err = askAgain(ctx, tx, o, b.Approval, task)
+		default:
+			err = conclude(ctx, tx, o, b.Branch, task, manager, approve)
+		}
+		if err != nil {
+			return err
+		}
+		return tx.Log(ctx, entry)
+	})
+	if err != nil {
+		return err
+	}
+	return refusal
+}
+
+func conclude(ctx context.Context, tx *store.Tx, o store.OrderState, b branch.Branch, task store.Task, manager string, approve bool) error {
+	if err := tx.Resolve(ctx, task.ID, manager); err != nil {
+		return err
+	}
+	now := time.Now()
+	if !approve {
+		return orderbook.Cancel(ctx, tx, o, manager, store.ReasonRejected, now)
+	}
+	o.Status = store.StatusNew
+	if err := schedule(ctx, tx, &o, b, now); err != nil {
+		return err
+	}
+	if err := orderbook.Change(ctx, tx, &o, manager, now); err != nil {
+		return err
+	}
+	return orderbook.TellCaller(ctx, tx, o, store.ReasonApproved)
+}
+
+// askApproval raises task for the order as it stands, and starts its timer.
+func askApproval(ctx context.Context, tx *store.Tx, o store.OrderState, rules branch.Approval, task store.Task) error {
+	task.Branch, task.Kind, task.Rules = o.Branch, store.TaskApproval, rules.Version()
+	task.OrderID, task.Revision, task.CallID = o.ID, o.Revision, o.CallID
+	if err := tx.Raise(ctx, task); err != nil {
+		return err
+	}
+	return tx.Wake(ctx, store.Timer{What: store.TimerApproval, OrderID: o.ID})
+}
+
+// askAgain replaces a task with one under the new rules. The caller was promised the same time.
+func askAgain(ctx context.Context, tx *store.Tx, o store.OrderState, rules branch.Approval, old store.Task) error {
+	if !old.Waiting() {
+		return nil
+	}
+	if err := tx.Withdraw(ctx, o.ID, store.TaskApproval); err != nil {
+		return err
+	}
+	return askApproval(ctx, tx, o, rules, store.Task{
+		Key: fmt.Sprintf("approval/%s/after/%d", o.ID, old.ID), Digest: old.Digest, DueAt: old.DueAt, Escalated: old.Escalated,
+	})
+}

@@ -1,0 +1,54 @@
+package delivery
+
+import (
+	"time"
+
+	"voiced/order"
+)
+
+// Message is one thing that a receiver is told of an order.
+type Message struct {
+	// Key is the same on every try, and differs by order, revision, receiver
+	// and void. It is 40 hexadecimal digits.
+	Key  string
+	Type Type
+	// At is when it happened, not when it is sent.
+	At    time.Time
+	Order Order
+}
+
+// Type says what a Message asks of the kitchen.
+type Type string
+
+// The types.
+const (
+	// Placed is the first that a receiver hears of an order, at whatever revision.
+	Placed Type = "order.placed"
+	// Revised replaces a ticket that the receiver has, or may have.
+	Revised Type = "order.revised"
+	// Voided withdraws one. Nothing follows it.
+	Voided Type = "order.voided"
+	// Test checks the link. Nothing is to be cooked.
+	Test Type = "receiver.test"
+)
+
+// Order is the whole of an order at one revision.
+type Order struct {
+	ID     string `json:"id"`
+	Branch string `json:"branch"`
+	// Number is the ticket's. It starts again each day at each branch.
+	Number   int                `json:"number"`
+	Revision int                `json:"revision"`
+	Lines    []order.Line       `json:"lines"`
+	Ticket   []order.TicketLine `json:"ticket"`
+	// Total is a decimal, such as "12.50".
+	Total    string `json:"total"`
+	Currency string `json:"currency"`
+	// Name, Phone and Allergies are empty once they have been erased.
+	Name      string   `json:"name"`
+	Phone     string   `json:"phone"`
+	Allergies []string `json:"allergies"`
+	// PlacedAt and ReadyAt are on the branch's clock.
+	PlacedAt time.Time `json:"placed_at"`
+	ReadyAt  time.Time `json:"ready_at"`
+}
