@@ -1,6 +1,7 @@
-// Package cache serves each branch's snapshot from Redis. Redis is only speed:
-// a node uses the copy there just when it bears the stamp that the node last
-// read from the source, and otherwise reads the source.
+// Package cache is all that voiced keeps in Redis: each branch's snapshot, a
+// filter of the keys seen, and leases. Redis is only speed: a node uses the
+// snapshot there just when it bears the stamp that the node last read from the
+// source, and neither the filter nor a lease decides anything.
 package cache
 
 import (

@@ -38,6 +38,8 @@ type remote struct {
 	prefix string
 	log    *slog.Logger
 	mode   atomic.Int32
+	// bloom is whether the server has the BF commands.
+	bloom atomic.Bool
 }
 
 func newRemote(url, installation string, log *slog.Logger) (*remote, error) {
@@ -47,6 +49,13 @@ func newRemote(url, installation string, log *slog.Logger) (*remote, error) {
 	if url == "" {
 		return r, nil
 	}
+	var err error
+	r.client, err = newClient(url)
+	return r, err
+}
+
+// newClient returns a client that fails at once rather than try again.
+func newClient(url string) (*redis.Client, error) {
 	options, err := redis.ParseURL(url)
 	if err != nil { // which may quote the password
 		return nil, errors.New("the Redis URL is not valid: write it as redis://:password@host:6379/0, with signs in the password percent-encoded")
@@ -57,8 +66,7 @@ func newRemote(url, installation string, log *slog.Logger) (*remote, error) {
 	options.DialTimeout = probeTimeout
 	options.DisableIdentity = true
 	options.Protocol = 2
-	r.client = redis.NewClient(options)
-	return r, nil
+	return redis.NewClient(options), nil
 }
 
 // shapeOf describes the JSON form of a type.
@@ -173,12 +181,18 @@ func (r *remote) probe(ctx context.Context) {
 		return
 	}
 	mode := asString // which also suits a server that forbids COMMAND
-	if info, err := r.client.Do(limited, "COMMAND", "INFO", "JSON.SET").Slice(); err == nil && len(info) == 1 && info[0] != nil {
+	if r.has(limited, "JSON.SET") {
 		mode = asJSON
 	}
+	r.bloom.Store(r.has(limited, "BF.INSERT"))
 	if r.mode.Swap(mode) == away {
 		r.log.Info("Redis is usable again")
 	}
+}
+
+func (r *remote) has(ctx context.Context, command string) bool {
+	info, err := r.client.Do(ctx, "COMMAND", "INFO", command).Slice()
+	return err == nil && len(info) == 1 && info[0] != nil
 }
 
 // keepProbing calls back each time that Redis returns.
