@@ -60,15 +60,21 @@ func (d *detector) feed(level, echo float64) time.Duration {
 	} else {
 		d.hold = max(d.hold-1, 0)
 	}
-	d.trackFloor(level, sound > 0 || d.loud > 0 || level <= echo)
+	if level <= echo {
+		level = min(level, d.floor) // our own voice is not the room's noise
+	}
+	d.trackFloor(level, sound > 0 || d.loud > 0)
 	return sound
 }
 
-func (d *detector) trackFloor(level float64, explained bool) {
+// stirring says that the last frames may be the start of a sound.
+func (d *detector) stirring() bool { return d.loud > 0 && d.hold == 0 }
+
+func (d *detector) trackFloor(level float64, sounding bool) {
 	switch {
 	case level < d.floor:
 		d.floor += 0.1 * (level - d.floor)
-	case !explained:
+	case !sounding:
 		d.floor += 0.05 * (level - d.floor)
 	}
 	// Speech has dips. A level that has had none for so long is the new floor.

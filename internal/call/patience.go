@@ -4,9 +4,12 @@ import (
 	"time"
 
 	"voiced/internal/dialog"
+	"voiced/order"
 )
 
 const (
+	// waitListing spans the pause at a comma, where a whole item may have another after it.
+	waitListing    = 300 * time.Millisecond
 	waitOpen       = 700 * time.Millisecond
 	waitUnfinished = 2 * time.Second
 	// A caller who speaks again within goingOn of a turn that was answered had not finished it.
@@ -22,13 +25,15 @@ type patience struct {
 	cutOffs int
 }
 
-func (p *patience) wait(c dialog.Completeness) time.Duration {
+func (p *patience) wait(c dialog.Completeness, asked order.QuestionKind) time.Duration {
 	wait := flushAfter
-	switch c {
-	case dialog.Open:
+	switch {
+	case c == dialog.Open:
 		wait = waitOpen
-	case dialog.Unfinished:
+	case c == dialog.Unfinished:
 		wait = waitUnfinished
+	case asked == order.AskOrder || asked == order.AskMore || asked == order.AskChange:
+		wait = waitListing
 	}
 	return time.Duration(float64(wait)*p.scale) + time.Duration(p.cutOffs)*cutOffWait
 }

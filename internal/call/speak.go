@@ -200,7 +200,7 @@ func (l *loop) dropReply() {
 	switch {
 	case l.placed:
 		l.owed, l.owedFor = p.unheard(), p.Cart.Number
-	case p.Unsure && l.turn.speech.start-l.lastSpeech < goingOn:
+	case p.Unsure && (p.run == 0 || l.wentOn):
 		l.owed = p.unheard()
 	}
 	if p.running {

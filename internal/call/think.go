@@ -25,6 +25,8 @@ type thinking struct {
 	patience     patience
 	// lastSpeech is where the last spoken turn ended.
 	lastSpeech time.Duration
+	// wentOn says that the turn being taken continues the one before.
+	wentOn bool
 	// timing is of the turn whose reply has not started to play.
 	timing *Timing
 }
@@ -52,11 +54,11 @@ func (l *loop) takeTurn() {
 		return
 	}
 	weight := l.weigh(l.turn.words())
-	wait := l.patience.wait(weight)
+	wait := l.patience.wait(weight, l.said.Asked)
 	if l.hungUp {
 		wait = 0
 	}
-	if !l.turn.ended(l.pos, wait) {
+	if !l.turn.ended(l.pos, wait) || l.detector.stirring() && !l.hungUp && l.now.Sub(l.frameAt) < stall {
 		return
 	}
 	speech, words := l.turn.speech, l.turn.take()
@@ -65,7 +67,7 @@ func (l *loop) takeTurn() {
 		return
 	}
 	began := l.history.at(speech.start)
-	if began.busy && l.lastSpeech > 0 && speech.start-l.lastSpeech < goingOn {
+	if l.wentOn = began.busy && l.lastSpeech > 0 && speech.start-l.lastSpeech < goingOn; l.wentOn {
 		l.patience.cutOff()
 	}
 	l.lastSpeech = speech.end
@@ -76,6 +78,7 @@ func (l *loop) takeTurn() {
 
 func (l *loop) hear(turn dialog.Turn, timing Timing) {
 	l.dropReply()
+	l.wentOn = false
 	l.screen.caller(cmp.Or(turn.Words, turn.Keys), false)
 	l.think(func(ctx context.Context) (dialog.Reply, error) { return l.conv.Hear(ctx, turn) })
 	l.timing = &timing
