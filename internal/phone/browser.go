@@ -28,22 +28,51 @@ func DialBrowser(ctx context.Context, opts Options) (*Call, error) {
 	if opts.Token != "" {
 		header.Set("Authorization", "Bearer "+opts.Token)
 	}
-	ws, err := dialSocket(ctx, socketURL(base)+"/call/socket?"+query.Encode(), header)
+	if opts.CallID != "" {
+		query.Set("call", opts.CallID)
+	}
+	nodes, err := newBalancer(base, opts.Nodes)
 	if err != nil {
 		return nil, err
 	}
-	c := newCall(opts, "")
+	dial := func(ctx context.Context) (*websocket.Conn, error) {
+		return nodes.dial(ctx, "/call/socket?"+query.Encode(), header)
+	}
+	ws, err := dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c := newCall(opts, opts.CallID)
 	c.attach(ws, browserWire{c, ws})
-	go func() {
-		refused, broken := c.converse(ws)
-		if closed, ok := errors.AsType[*websocket.CloseError](broken); ok && closed.Code != websocket.CloseAbnormalClosure {
-			broken = fmt.Errorf("the server closed the line: %q (%d)", closed.Text, closed.Code)
-		} else if broken != nil {
-			broken = fmt.Errorf("the connection was lost: %w", broken)
-		}
-		c.finish(errors.Join(refused, broken))
-	}()
+	go func() { c.finish(c.browse(context.WithoutCancel(ctx), ws, dial)) }()
 	return c, nil
+}
+
+// browse runs the call until it ends, over as many sockets as it takes.
+func (c *Call) browse(ctx context.Context, ws *websocket.Conn, dial func(context.Context) (*websocket.Conn, error)) error {
+	for sockets := 1; ; sockets++ {
+		refused, broken := c.converse(ws)
+		final := websocket.IsCloseError(broken, websocket.ClosePolicyViolation, websocket.CloseMessageTooBig)
+		if refused != nil || broken == nil || final || c.id == "" || sockets == maxActions {
+			return errors.Join(refused, describe(broken))
+		}
+		var err error
+		if ws, err = dial(ctx); err != nil {
+			return errors.Join(describe(broken), err)
+		}
+		if !c.attach(ws, browserWire{c, ws}) {
+			return nil
+		}
+	}
+}
+
+func describe(broken error) error {
+	if closed, ok := errors.AsType[*websocket.CloseError](broken); ok && closed.Code != websocket.CloseAbnormalClosure {
+		return fmt.Errorf("the server closed the line: %q (%d)", closed.Text, closed.Code)
+	} else if broken != nil {
+		return fmt.Errorf("the connection was lost: %w", broken)
+	}
+	return nil
 }
 
 type browserWire struct {

@@ -24,6 +24,9 @@ import (
 type Options struct {
 	// URL is the server's, such as http://127.0.0.1:8080. Nothing goes elsewhere.
 	URL string
+	// Nodes, if set, stand in for a load balancer at URL. Each request goes to the
+	// next in turn, and on to another while one cannot be reached or answers 5xx.
+	Nodes []string
 	// From is the caller's number. Empty withholds it.
 	From string
 	// Instant takes audio as played the moment it arrives. Speech is still sent
@@ -32,6 +35,9 @@ type Options struct {
 
 	// Branch and Token, a bearer token, are for the browser line.
 	Branch, Token string
+	// CallID names a call on the browser line, to begin it or to go on with it.
+	// The phone then connects again by itself when the line breaks.
+	CallID string
 	// Muted keeps the browser line from sending any audio before the first Say.
 	Muted bool
 	// OnCaption, if set, is given each caption as it arrives.
@@ -43,7 +49,12 @@ type Options struct {
 	// PublicURL is the server's name for itself, if that is not URL. The phone
 	// then also acts as the proxy from the one to the other.
 	PublicURL string
-	// DialStatus is how a transfer turns out, such as "busy". The default is "completed".
+	// ForwardedFrom is the number that forwarded the call, if one did.
+	ForwardedFrom string
+	// OnDial, if set, runs while a transfer rings.
+	OnDial func(number string)
+	// DialStatus is how a transfer turns out: one of Twilio's, such as "busy", or
+	// "voicemail", which answers and presses no key. The default is "completed".
 	DialStatus string
 }
 
@@ -64,6 +75,8 @@ type Ending struct {
 	Said string
 	// Dialled is the number that it put the caller through to.
 	Dialled string
+	// Busy is true if the call was rejected.
+	Busy bool
 }
 
 // ErrEnded means that the call is over, with no fault on the line.
@@ -92,6 +105,7 @@ type Call struct {
 	newCaption *telephony.Caption // For OnCaption, which runs outside the lock.
 	cart       *telephony.Cart
 	ending     Ending
+	breaks     []Break
 	err        error
 }
 
@@ -110,7 +124,7 @@ func newCall(opts Options, id string) *Call {
 	return &Call{opts: opts, id: id, done: make(chan struct{}), changed: make(chan struct{}), ear: ear{instant: opts.Instant}}
 }
 
-// ID returns the CallSid, or "" on the browser line.
+// ID returns the CallSid, or on the browser line Options.CallID.
 func (c *Call) ID() string { return c.id }
 
 // Say speaks mu-law audio, and returns when its last frame has been sent.

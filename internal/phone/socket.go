@@ -88,6 +88,9 @@ func (c *Call) attach(ws *websocket.Conn, w wire) bool {
 		return false
 	}
 	c.ws, c.wire = ws, w
+	if n := len(c.breaks); n > 0 {
+		c.breaks[n-1].Mended = time.Now()
+	}
 	return true
 }
 
@@ -112,6 +115,8 @@ func (c *Call) converse(ws *websocket.Conn) (refused, broken error) {
 	defer c.mu.Unlock()
 	c.wire = nil
 	c.ear.clear(time.Now()) // What has not played by now never will.
+	c.ear.replyStart, c.ear.words = len(c.ear.heard), nil
+	c.breaks = append(c.breaks, Break{At: time.Now()})
 	if c.hungUp || websocket.IsCloseError(broken, websocket.CloseNormalClosure) {
 		broken = nil
 	}

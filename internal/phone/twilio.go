@@ -22,17 +22,18 @@ import (
 )
 
 // maxActions ends a call whose TwiML goes round in a circle.
-const maxActions = 20
+const maxActions = 40
 
 // carrier stands in for Twilio on one call, by Twilio's documentation. It shares
 // no code with the server's side, so that each checks the other.
 type carrier struct {
 	call *Call
-	// server is where requests go, and public is what they are signed for.
-	server, public string
-	accountSid     string
-	verbs          []verb // What is left to run.
-	actions        int
+	// nodes is where requests go, and public is what they are signed for.
+	nodes      *balancer
+	public     string
+	accountSid string
+	verbs      []verb // What is left to run.
+	actions    int
 }
 
 // DialTwilio calls as Twilio would: it posts to /twilio/voice, and follows the
@@ -48,9 +49,13 @@ func DialTwilio(ctx context.Context, opts Options) (*Call, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the public URL: %w", err)
 	}
+	nodes, err := newBalancer(server, opts.Nodes)
+	if err != nil {
+		return nil, err
+	}
 	opts.Muted = false
 	c := newCall(opts, newSid("CA"))
-	t := &carrier{call: c, server: server, public: public, accountSid: newSid("AC")}
+	t := &carrier{call: c, nodes: nodes, public: public, accountSid: newSid("AC")}
 	if err := t.fetch(ctx, public+"/twilio/voice", url.Values{"CallStatus": {"ringing"}}); err != nil {
 		return nil, err
 	}
@@ -106,18 +111,21 @@ func (t *carrier) nextStream(ctx context.Context) (ws *websocket.Conn, action st
 		case "Say":
 			ending.Said = strings.TrimSpace(ending.Said + " " + v.Text)
 		case "Hangup", "Reject":
+			ending.Busy = v.XMLName.Local == "Reject"
 			return nil, "", nil
 		case "Dial":
-			ending.Dialled = strings.TrimSpace(v.Text)
-			if v.Action != "" {
-				status := cmp.Or(t.call.opts.DialStatus, "completed")
-				if err := t.fetch(ctx, v.Action, url.Values{"CallStatus": {"in-progress"}, "DialCallStatus": {status}}); err != nil {
-					return nil, "", err
-				}
+			if err := t.transfer(ctx, v); err != nil {
+				return nil, "", err
 			}
 		case "Connect":
 			ws, err := t.connect(ctx, v.Streams[0])
-			return ws, v.Action, err
+			if v.Action == "" || !unavailable(err) {
+				return ws, v.Action, err
+			}
+			// A stream that cannot be opened is one that has closed.
+			if failed := t.fetch(ctx, v.Action, url.Values{"CallStatus": {"in-progress"}}); failed != nil {
+				return nil, "", errors.Join(err, failed)
+			}
 		}
 	}
 	return nil, "", nil
@@ -130,7 +138,7 @@ func (t *carrier) connect(ctx context.Context, s stream) (*websocket.Conn, error
 	if !ok {
 		return nil, fmt.Errorf("the TwiML names the socket %q, which is not under %s", s.URL, socketURL(t.public))
 	}
-	ws, err := dialSocket(ctx, socketURL(t.server)+"/"+path, t.signed(s.URL, nil))
+	ws, err := t.nodes.dial(ctx, "/"+path, t.signed(s.URL, nil))
 	if err != nil {
 		return nil, fmt.Errorf("open the media socket: %w", err)
 	}
@@ -153,38 +161,56 @@ var client = &http.Client{
 }
 
 // fetch posts the call's fields, and replaces the verbs with the answer's.
-func (t *carrier) fetch(ctx context.Context, target string, form url.Values) error {
+func (t *carrier) fetch(ctx context.Context, target string, form url.Values) (err error) {
+	t.verbs, err = t.ask(ctx, target, form)
+	return err
+}
+
+// ask posts a form, with the call's fields added where it lacks them.
+func (t *carrier) ask(ctx context.Context, target string, given url.Values) (verbs []verb, err error) {
 	if t.actions++; t.actions > maxActions {
-		return fmt.Errorf("the TwiML led to more than %d requests", maxActions)
+		return nil, fmt.Errorf("the TwiML led to more than %d requests", maxActions)
 	}
+	target, _, _ = strings.Cut(target, "#")
 	path, ok := strings.CutPrefix(target, t.public+"/")
 	if !ok {
-		return fmt.Errorf("the TwiML names %q, which is not under %s", target, t.public)
+		return nil, fmt.Errorf("the TwiML names %q, which is not under %s", target, t.public)
 	}
 	opts := &t.call.opts
-	maps.Copy(form, url.Values{
+	form := url.Values{
 		"AccountSid": {t.accountSid}, "CallSid": {t.call.id}, "Direction": {"inbound"}, "ApiVersion": {"2010-04-01"},
 		"From": {cmp.Or(opts.From, "Anonymous")}, "To": {opts.To},
-	})
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, t.server+"/"+path, strings.NewReader(form.Encode()))
-	if err != nil {
-		return err
 	}
-	req.Header = t.signed(target, form)
+	if opts.ForwardedFrom != "" {
+		form.Set("ForwardedFrom", opts.ForwardedFrom)
+	}
+	maps.Copy(form, given)
+	err = t.nodes.try(ctx, func(node string) (err error) {
+		verbs, err = post(ctx, node+"/"+path, t.signed(target, form), form)
+		return err
+	})
+	return verbs, err
+}
+
+func post(ctx context.Context, target string, header http.Header, form url.Values) ([]verb, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, target, strings.NewReader(form.Encode()))
+	if err != nil {
+		return nil, err
+	}
+	req.Header = header
 	req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	resp, err := client.Do(req)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
-		return statusError(resp)
+		return nil, statusError(resp)
 	}
 	if media, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); media != "text/xml" && media != "application/xml" {
-		return fmt.Errorf("the webhook's answer is %q, not text/xml", media)
+		return nil, fmt.Errorf("the webhook's answer is %q, not text/xml", media)
 	}
-	t.verbs, err = parseTwiML(io.LimitReader(resp.Body, 64<<10))
-	return err
+	return parseTwiML(io.LimitReader(resp.Body, 64<<10))
 }
 
 func (t *carrier) signed(target string, form url.Values) http.Header {

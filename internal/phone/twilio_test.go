@@ -94,7 +94,7 @@ func TestRefusesBadTwiML(t *testing.T) {
 		strings.Replace(connect, "wss", "ws", 1):                                                                  "not under",
 		strings.Replace(connect, "a.example", "a.example.test", 1):                                                "not under",
 		strings.Replace(connect, "<Connect", `<Connect action="https://b.example/x"`, 1):                          "not under",
-		strings.Replace(connect, "<Connect", `<Connect action="https://a.example/x"`, 1):                          "more than 20 requests",
+		strings.Replace(connect, "<Connect", `<Connect action="https://a.example/x"`, 1):                          "more than 40 requests",
 		strings.Replace(connect, "/>", `><Parameter name="t" value="`+strings.Repeat("x", 499)+`"/></Stream>`, 1): "500 characters",
 	} {
 		if _, _, err := callScript(t, verbs); !strings.Contains(fmt.Sprint(err), want) {

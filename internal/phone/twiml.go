@@ -1,10 +1,12 @@
 package phone
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 )
 
@@ -13,6 +15,21 @@ type verb struct {
 	Action  string   `xml:"action,attr"`
 	Text    string   `xml:",chardata"`
 	Streams []stream `xml:"Stream"`
+	Numbers []number `xml:"Number"`
+	Timeout string   `xml:"timeout,attr"`
+}
+
+type number struct {
+	URL  string `xml:"url,attr"`
+	Text string `xml:",chardata"`
+}
+
+// callee is whom a Dial rings.
+func (v verb) callee() number {
+	if len(v.Numbers) > 0 {
+		return v.Numbers[0]
+	}
+	return number{Text: v.Text}
 }
 
 type stream struct {
@@ -44,8 +61,15 @@ func parseTwiML(r io.Reader) ([]verb, error) {
 
 func (v verb) check() error {
 	switch v.XMLName.Local {
-	case "Hangup", "Reject":
-	case "Say", "Dial":
+	case "Hangup", "Reject", "Gather":
+	case "Dial":
+		if seconds, err := strconv.Atoi(cmp.Or(v.Timeout, "30")); err != nil || seconds < 5 || seconds > 600 {
+			return errors.New("has a timeout outside 5 to 600")
+		}
+		if strings.TrimSpace(v.callee().Text) == "" {
+			return errors.New("is empty")
+		}
+	case "Say":
 		if strings.TrimSpace(v.Text) == "" {
 			return errors.New("is empty")
 		}

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"regexp"
 	"time"
 
 	"voiced/order"
@@ -36,6 +37,8 @@ const (
 	maxBranch    = 128
 )
 
+var callID = regexp.MustCompile(`^[A-Za-z0-9_-]{16,64}$`)
+
 type server struct {
 	Config
 	liveness socket.Liveness
@@ -43,6 +46,9 @@ type server struct {
 
 // New returns the handler for the socket, whose query has a branch and may have
 // a from. It refuses pages from other sites, but authenticates nobody: wrap it.
+//
+// A client that names its call with call=ID can connect to it again. Its Line
+// has Info.Again, and is a telephony.Releaser.
 //
 // A request lasts as long as its call, and the call gets its context. To reach
 // calls when the server stops, set http.Server.BaseContext.
@@ -71,6 +77,12 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "from must be a phone number of 7 to 15 digits", http.StatusBadRequest)
 		return
 	}
+	if info.Again = query.Has("call"); info.Again {
+		if info.ID = query.Get("call"); !callID.MatchString(info.ID) {
+			http.Error(w, "call must be a random id of 16 to 64 letters, digits, - or _", http.StatusBadRequest)
+			return
+		}
+	}
 	switch err := s.admit(ctx, info); {
 	case errors.Is(err, telephony.ErrNoBranch):
 		http.Error(w, fmt.Sprintf("there is no branch %q", info.Branch), http.StatusNotFound)
@@ -86,7 +98,11 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	l := socket.Open(conn, info, format{}, s.liveness)
-	l.Serve(ctx, s.Logger, func() { s.Handler(ctx, line{l, l}) })
+	var served telephony.Line = line{l, l}
+	if info.Again {
+		served = namedLine{line{l, l}}
+	}
+	l.Serve(ctx, s.Logger, func() { s.Handler(ctx, served) })
 }
 
 func (s *server) admit(ctx context.Context, info telephony.Info) error {
@@ -102,6 +118,12 @@ type line struct {
 	telephony.Line
 	socket *socket.Line
 }
+
+// namedLine is the line of a client that can come back.
+type namedLine struct{ line }
+
+// Release implements telephony.Releaser.
+func (l namedLine) Release() { l.socket.Release() }
 
 // Show implements telephony.Display.
 func (l line) Show(u telephony.Update) error {

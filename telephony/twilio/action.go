@@ -4,18 +4,27 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/url"
 
 	"voiced/telephony"
 	"voiced/telephony/internal/digits"
 	"voiced/telephony/internal/socket"
 )
 
+// sayCutOff claims nothing about the order, which may or may not be placed.
 const (
-	// sayCutOff claims nothing about the order, which may or may not be placed.
-	sayCutOff   = "Sorry, we were cut off. If you need anything more, please call again."
-	sayNoAnswer = "Sorry, nobody could take your call. Please try again in a few minutes."
+	sayCutOff    = "Sorry, we were cut off. If you need anything more, please call again."
+	sayCutToDial = "Sorry, we were cut off. I'll put you through to the restaurant."
 )
+
+// Plan is what may become of a caller whose stream has closed. The zero Plan hangs up.
+type Plan struct {
+	// Transfer tries the staff first.
+	Transfer bool
+	// Resume lets the call go on over a new stream.
+	Resume bool
+	// Failed means that the call stopped short, and the caller has not been told.
+	Failed bool
+}
 
 // line is a stream's telephony.Line.
 type line struct {
@@ -36,37 +45,46 @@ func (l line) Transfer(ctx context.Context, number string) error {
 	return l.end(ending{deliberate: true, transferTo: number})
 }
 
+// Release implements telephony.Releaser.
+func (l line) Release() { _ = l.end(ending{}) } // It fails only if the stream has ended already.
+
 // end closes the stream, which sends Twilio to its action. So the ending is
 // noted first.
 func (l line) end(e ending) error {
 	return l.socket.HangUp(func() { l.streams.setEnding(l.key, e) })
 }
 
-// action says what becomes of the caller now that a stream has closed. A stream
-// that this node did not run counts as failed.
+// action says what becomes of the caller now that a stream has closed. The node
+// that ran the stream may know; any other asks the application.
 func (s *server) action(r *http.Request) response {
 	if callerGone(r) {
 		return hangUp("")
 	}
-	key := streamKey{r.PostForm.Get("CallSid"), r.PathValue("stream")}
-	switch e := s.streams.ending(key); {
-	case e.transferTo != "":
-		base := s.base(r)
-		return response{Dial: &dial{base.String() + actionPath + url.PathEscape(key.stream) + "/dial", e.transferTo}}
-	case e.deliberate:
-		return hangUp("")
-	}
-	return hangUp(sayCutOff)
-}
-
-// afterDial keeps a transfer that nobody answered from ending in silence.
-func (s *server) afterDial(r *http.Request) response {
-	status := r.PostForm.Get("DialCallStatus")
-	if callerGone(r) || status == "completed" || status == "answered" {
-		return hangUp("")
-	}
-	s.Logger.WarnContext(r.Context(), "transfer not answered", "line", kind, "call", r.PostForm.Get("CallSid"), "status", status)
-	return hangUp(sayNoAnswer)
+	info, closed := callInfo(r), r.PathValue("stream")
+	return s.respond(r, info, s.once(r, func(ctx context.Context) *decision {
+		switch e := s.streams.ending(streamKey{info.ID, closed}); {
+		case e.transferTo != "":
+			return &decision{Dial: e.transferTo, Stream: closed}
+		case e.deliberate:
+			return &decision{}
+		}
+		plan, next := s.Plan(ctx, info), streamNumber(closed)+1
+		if plan.Resume && !plan.Transfer && next <= maxStreams {
+			return newStream(next)
+		}
+		if plan == (Plan{}) {
+			return &decision{}
+		}
+		switch staff := s.Staff(ctx, info); {
+		case staff != "" && plan.Failed:
+			return &decision{Say: sayCutToDial, Dial: staff, Stream: closed}
+		case staff != "":
+			return &decision{Dial: staff, Stream: closed}
+		case plan.Failed:
+			return &decision{Say: sayCutOff}
+		}
+		return &decision{}
+	}))
 }
 
 func callerGone(r *http.Request) bool {

@@ -2,6 +2,8 @@ package twilio
 
 import (
 	"cmp"
+	"context"
+	"crypto/rand"
 	"net/http"
 	"time"
 
@@ -25,7 +27,7 @@ func (s *server) media(w http.ResponseWriter, r *http.Request) {
 		s.Logger.WarnContext(ctx, "socket refused", "line", kind, "error", err)
 		return
 	}
-	start, g, err := s.begin(conn)
+	start, g, err := s.begin(ctx, conn)
 	if err != nil {
 		s.Logger.WarnContext(ctx, "stream refused", "line", kind, "error", err)
 		conn.Refuse(err)
@@ -34,7 +36,7 @@ func (s *server) media(w http.ResponseWriter, r *http.Request) {
 	key := streamKey{start.CallSid, g.stream}
 	defer s.streams.release(key, g.expires)
 
-	info := telephony.Info{Kind: kind, ID: start.CallSid, From: g.from, To: g.to}
+	info := telephony.Info{Kind: kind, ID: start.CallSid, From: g.from, To: g.to, ForwardedFrom: g.forwardedFrom, Again: streamNumber(g.stream) > 1}
 	open := socket.Open(conn, info, newFormat(start.StreamSid), socket.Liveness{Timeout: s.mediaTimeout})
 	l := line{open, open, &s.streams, key}
 	open.Serve(ctx, s.Logger, func() {
@@ -46,16 +48,29 @@ func (s *server) media(w http.ResponseWriter, r *http.Request) {
 }
 
 // begin waits for the start message, and spends its token.
-func (s *server) begin(conn *socket.Conn) (startMessage, grant, error) {
+func (s *server) begin(ctx context.Context, conn *socket.Conn) (startMessage, grant, error) {
 	start, err := awaitStart(conn, time.Now().Add(s.startTimeout))
 	if err != nil {
 		return start, grant{}, err
 	}
 	g, err := s.tokens.check(start.CallSid, start.CustomParameters.Token, time.Now())
-	if err == nil && !s.streams.claim(streamKey{start.CallSid, g.stream}) {
+	if err == nil && !s.spend(ctx, streamKey{start.CallSid, g.stream}, g.expires) {
 		err = errUsedToken
 	}
 	return start, g, err
+}
+
+// spend reports whether a stream is new, to this node and to the others.
+func (s *server) spend(ctx context.Context, key streamKey, expires time.Time) bool {
+	if !s.streams.claim(key) {
+		return false
+	}
+	ours := rand.Text()
+	if string(s.Once(ctx, keyOf(key.callSid, mediaPath+"/"+key.stream), func() []byte { return []byte(ours) })) != ours {
+		s.streams.release(key, expires)
+		return false
+	}
+	return true
 }
 
 func awaitStart(conn *socket.Conn, deadline time.Time) (startMessage, error) {

@@ -24,9 +24,9 @@ const (
 // grant is what a stream token carries from the webhook to the socket.
 type grant struct {
 	// stream is our own id for the stream, which its action's URL ends with.
-	stream   string
-	from, to string
-	expires  time.Time
+	stream                  string
+	from, forwardedFrom, to string
+	expires                 time.Time
 }
 
 // tokens signs grants. The upgrade's signature is the same for every call, so
@@ -44,7 +44,7 @@ func newTokens(authToken string) tokens {
 
 func (t tokens) issue(callSid string, g grant) string {
 	// The dialled number is last, as it alone may hold a space.
-	fields := strings.Join([]string{g.stream, strconv.FormatInt(g.expires.Unix(), 10), g.from, g.to}, " ")
+	fields := strings.Join([]string{g.stream, strconv.FormatInt(g.expires.Unix(), 10), g.from, g.forwardedFrom, g.to}, " ")
 	body := base64.RawURLEncoding.EncodeToString([]byte(fields))
 	return body + "." + t.mac(callSid, body)
 }
@@ -55,15 +55,15 @@ func (t tokens) check(callSid, token string, now time.Time) (grant, error) {
 		return grant{}, errBadToken
 	}
 	text, err := base64.RawURLEncoding.DecodeString(body)
-	fields := strings.SplitN(string(text), " ", 4)
-	if err != nil || len(fields) != 4 {
+	fields := strings.SplitN(string(text), " ", 5)
+	if err != nil || len(fields) != 5 {
 		return grant{}, errBadToken
 	}
 	seconds, err := strconv.ParseInt(fields[1], 10, 64)
 	if err != nil {
 		return grant{}, errBadToken
 	}
-	g := grant{stream: fields[0], expires: time.Unix(seconds, 0), from: fields[2], to: fields[3]}
+	g := grant{stream: fields[0], expires: time.Unix(seconds, 0), from: fields[2], forwardedFrom: fields[3], to: fields[4]}
 	if !now.Before(g.expires) {
 		return grant{}, errExpiredToken
 	}

@@ -10,7 +10,7 @@ import (
 
 func TestToken(t *testing.T) {
 	now := time.Unix(1_800_000_000, 0)
-	want := grant{strings.Repeat("S", 26), "+123456789012345", "a b." + strings.Repeat("x", maxField-4), now.Add(tokenLife)}
+	want := grant{strings.Repeat("S", 28), "+123456789012345", "+123456789012346", "a b." + strings.Repeat("x", maxField-4), now.Add(tokenLife)}
 	tokens := newTokens(authToken)
 	token := tokens.issue("CA1", want)
 	if got, err := tokens.check("CA1", token, now); got != want || len("token"+token) >= 500 {

@@ -3,12 +3,14 @@
 //
 // A call is three requests. The webhook is answered with a socket's URL and a
 // token for it; the socket carries the call; and when the socket closes, Twilio
-// asks the stream's action what to do with a caller who is still there.
+// asks the stream's action what to do with a caller who is still there: hang
+// up, dial the staff, or open a new stream. Each request may reach another node.
 package twilio
 
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -31,12 +33,24 @@ type Config struct {
 	// AllowUnsigned takes calls from anyone. It is for a developer's own machine,
 	// and cannot be set with AuthToken or PublicURL.
 	AllowUnsigned bool
-	// Handler runs each call. Its Line is also a telephony.Transferer.
+	// Handler runs each stream. Its Line is also a telephony.Transferer and a
+	// telephony.Releaser. The functions below it are optional.
 	Handler telephony.Handler
-	// Admit, if set, may turn a call away at the webhook. For
-	// telephony.ErrNoBranch the caller hears that the number takes no orders, and
-	// for any other error an apology.
+	// Admit may turn a call away at the webhook. For telephony.ErrNoBranch the
+	// caller hears that the number takes no orders, for ErrLoop they get busy, and
+	// for ErrDraining the answer is 503. After any other error they go to the
+	// staff, or else get busy for ErrFull, and otherwise an apology.
 	Admit func(context.Context, telephony.Info) error
+	// Plan is asked about a call whose stream broke, ran on another node, or ended
+	// in a transfer that nobody took. By default the call has Failed.
+	Plan func(context.Context, telephony.Info) Plan
+	// Staff returns the number that takes a call which the Handler cannot, or "".
+	Staff func(context.Context, telephony.Info) string
+	// OnTransfer is told how each transfer goes. With Taken, Info may have only its Kind and ID.
+	OnTransfer func(context.Context, telephony.Info, Progress)
+	// Once returns what decide first returned under a key, on any node, and keeps
+	// no nil. It is how a repeated webhook gets the first answer, and a token works once.
+	Once func(ctx context.Context, key [sha256.Size]byte, decide func() []byte) []byte
 	// Logger defaults to slog.Default.
 	Logger *slog.Logger
 }
@@ -74,7 +88,7 @@ func New(cfg Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	cfg.Logger = cmp.Or(cfg.Logger, slog.Default())
+	cfg.fillIn()
 	s := &server{
 		Config: cfg, mux: http.NewServeMux(), public: public, tokens: newTokens(cfg.AuthToken),
 		startTimeout: 10 * time.Second, mediaTimeout: 30 * time.Second,
@@ -83,7 +97,28 @@ func New(cfg Config) (http.Handler, error) {
 	s.mux.HandleFunc("GET "+mediaPath, s.media)
 	s.mux.Handle("POST "+actionPath+"{stream}", s.webhook(s.action))
 	s.mux.Handle("POST "+actionPath+"{stream}/dial", s.webhook(s.afterDial))
+	s.mux.Handle("POST "+actionPath+"{stream}/screen", s.webhook(s.screen))
+	s.mux.Handle("POST "+actionPath+"{stream}/accept", s.webhook(s.accept))
 	return s, nil
+}
+
+func (c *Config) fillIn() {
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	if c.Admit == nil {
+		c.Admit = func(context.Context, telephony.Info) error { return nil }
+	}
+	if c.Plan == nil {
+		c.Plan = func(context.Context, telephony.Info) Plan { return Plan{Failed: true} }
+	}
+	if c.Staff == nil {
+		c.Staff = func(context.Context, telephony.Info) string { return "" }
+	}
+	if c.OnTransfer == nil {
+		c.OnTransfer = func(context.Context, telephony.Info, Progress) {}
+	}
+	if c.Once == nil {
+		c.Once = func(_ context.Context, _ [sha256.Size]byte, decide func() []byte) []byte { return decide() }
+	}
 }
 
 func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.mux.ServeHTTP(w, r) }

@@ -6,9 +6,13 @@ import "encoding/xml"
 type response struct {
 	XMLName xml.Name  `xml:"Response"`
 	Say     string    `xml:"Say,omitempty"`
+	Gather  *gather   `xml:"Gather"`
+	Reject  *reject   `xml:"Reject"`
 	Connect *connect  `xml:"Connect"`
 	Dial    *dial     `xml:"Dial"`
 	Hangup  *struct{} `xml:"Hangup"`
+	// elsewhere is no TwiML, but a request to try another node.
+	elsewhere bool
 }
 
 type connect struct {
@@ -27,8 +31,28 @@ type parameter struct {
 }
 
 type dial struct {
-	Action string `xml:"action,attr"`
-	Number string `xml:",chardata"`
+	Action  string `xml:"action,attr"`
+	Timeout int    `xml:"timeout,attr"`
+	Number  number `xml:"Number"`
+}
+
+type number struct {
+	// URL runs for the person called, before the two are joined.
+	URL    string `xml:"url,attr"`
+	Digits string `xml:",chardata"`
+}
+
+type gather struct {
+	Action    string `xml:"action,attr"`
+	NumDigits int    `xml:"numDigits,attr"`
+	// FinishOnKey is empty, so that # counts as a key too.
+	FinishOnKey string `xml:"finishOnKey,attr"`
+	Timeout     int    `xml:"timeout,attr"`
+	Say         string `xml:"Say"`
+}
+
+type reject struct {
+	Reason string `xml:"reason,attr"`
 }
 
 // hangUp ends the call, after Twilio's own voice has said any words.

@@ -2,7 +2,6 @@ package twilio
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -22,8 +21,6 @@ const (
 	formTimeout = 10 * time.Second
 	// maxField keeps the stream token within Twilio's 500 characters.
 	maxField = 200
-	// admitTimeout leaves time to apologise within Twilio's 15 s.
-	admitTimeout = 5 * time.Second
 )
 
 const (
@@ -56,10 +53,15 @@ func (s *server) webhook(answer func(*http.Request) response) http.HandlerFunc {
 			http.Error(w, fmt.Sprintf("CallSid must be an id, and it and To at most %d bytes", maxField), http.StatusBadRequest)
 			return
 		}
+		twiML := answer(r)
+		if twiML.elsewhere {
+			http.Error(w, "this node takes no calls now: try another", http.StatusServiceUnavailable)
+			return
+		}
 		w.Header().Set("Content-Type", "text/xml; charset=utf-8")
 		// These fail only if Twilio has gone.
 		_, _ = io.WriteString(w, xml.Header)
-		_ = xml.NewEncoder(w).Encode(answer(r))
+		_ = xml.NewEncoder(w).Encode(twiML)
 	}
 }
 
@@ -71,34 +73,28 @@ func isSid(s string) bool {
 // voice answers a new call.
 func (s *server) voice(r *http.Request) response {
 	info := callInfo(r)
-	switch err := s.admit(r.Context(), info); {
-	case errors.Is(err, telephony.ErrNoBranch):
-		s.Logger.WarnContext(r.Context(), "no branch has the dialled number", "line", kind, "call", info.ID)
-		return hangUp(sayNoBranch)
-	case err != nil:
-		s.Logger.WarnContext(r.Context(), "call not admitted", "line", kind, "call", info.ID, "error", err)
-		return hangUp(sayUnavailable)
-	}
-	return s.newStream(r, info)
-}
-
-func (s *server) admit(ctx context.Context, info telephony.Info) error {
-	if s.Admit == nil {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, admitTimeout)
-	defer cancel()
-	return s.Admit(ctx, info)
-}
-
-// newStream connects the call to the socket, with a token and an action of its own.
-func (s *server) newStream(r *http.Request, info telephony.Info) response {
-	g := grant{stream: rand.Text(), from: info.From, to: info.To, expires: time.Now().Add(tokenLife)}
-	base, socketBase := s.base(r), s.socketBase(r)
-	return response{Connect: &connect{
-		Action: base.String() + actionPath + g.stream,
-		Stream: stream{socketBase.String() + mediaPath, parameter{"token", s.tokens.issue(info.ID, g)}},
-	}}
+	return s.respond(r, info, s.once(r, func(ctx context.Context) *decision {
+		err := s.Admit(ctx, info)
+		if err == nil {
+			return newStream(1)
+		}
+		s.Logger.WarnContext(ctx, "call not admitted", "line", kind, "call", info.ID, "error", err)
+		switch {
+		case errors.Is(err, telephony.ErrNoBranch):
+			return &decision{Say: sayNoBranch}
+		case errors.Is(err, telephony.ErrDraining):
+			return nil
+		case errors.Is(err, telephony.ErrLoop):
+			return &decision{Busy: true}
+		}
+		if staff := s.Staff(ctx, info); staff != "" {
+			return &decision{Dial: staff, Stream: streamID(maxStreams)} // There is no agent to come back to.
+		}
+		if errors.Is(err, telephony.ErrFull) {
+			return &decision{Busy: true}
+		}
+		return &decision{Say: sayUnavailable}
+	}))
 }
 
 // withheld are what carriers send in place of a number: ANONYMOUS, RESTRICTED,
@@ -110,5 +106,8 @@ func callInfo(r *http.Request) telephony.Info {
 	if slices.Contains(withheld, strings.TrimPrefix(from, "+")) || strings.Trim(from, "+0") == "" {
 		from = ""
 	}
-	return telephony.Info{Kind: kind, ID: r.PostForm.Get("CallSid"), From: from, To: r.PostForm.Get("To")}
+	return telephony.Info{
+		Kind: kind, ID: r.PostForm.Get("CallSid"), From: from, To: r.PostForm.Get("To"),
+		ForwardedFrom: digits.Number(r.PostForm.Get("ForwardedFrom")),
+	}
 }

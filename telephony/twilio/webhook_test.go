@@ -49,6 +49,7 @@ func post(s *server, target, form string, header ...string) *httptest.ResponseRe
 // twiML signs and posts a form, and returns the answer.
 func twiML(t *testing.T, s *server, target string, form url.Values) (r response) {
 	t.Helper()
+	target, _, _ = strings.Cut(target, "#")
 	w := post(s, target, form.Encode(), "X-Twilio-Signature", sign(authToken, target+signedFields(form, firstValue)))
 	if err := xml.Unmarshal(w.Body.Bytes(), &r); err != nil {
 		t.Fatalf("%d %s: %v", w.Code, w.Body, err)
@@ -104,7 +105,7 @@ func TestWebhookSignatures(t *testing.T) {
 
 func TestUnsignedRequests(t *testing.T) {
 	const site = "http://a.example"
-	for _, path := range []string{voicePath, actionPath + "x", actionPath + "x/dial"} {
+	for _, path := range []string{voicePath, actionPath + "x", actionPath + "x/dial", actionPath + "x/screen", actionPath + "x/accept"} {
 		for name, c := range map[string]struct {
 			cfg    Config
 			header []string

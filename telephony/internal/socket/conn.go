@@ -94,6 +94,8 @@ func (c *Conn) sayClosed(cause error) {
 	code, reason := websocket.CloseNormalClosure, ""
 	if v, ok := errors.AsType[Violation](cause); ok {
 		code, reason = websocket.ClosePolicyViolation, string(v)
+	} else if errors.Is(cause, errReleased) {
+		code = websocket.CloseServiceRestart
 	} else if cause != nil && !errors.Is(cause, io.EOF) {
 		code, reason = websocket.CloseInternalServerErr, "the call failed"
 	}

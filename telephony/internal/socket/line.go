@@ -37,8 +37,9 @@ type Liveness struct {
 const eventBuffer = 64
 
 var (
-	errEnded = errors.New("the line has ended")
-	errPanic = errors.New("the call's handler panicked")
+	errEnded    = errors.New("the line has ended")
+	errReleased = errors.New("the call goes on elsewhere")
+	errPanic    = errors.New("the call's handler panicked")
 )
 
 // Line implements telephony.Line. One goroutine reads and another writes, so a
@@ -100,7 +101,7 @@ func (l *Line) Serve(ctx context.Context, log *slog.Logger, call func()) {
 		l.end(nil, nil)
 		l.leave()
 		<-l.done
-		if l.cause != nil && !errors.Is(l.cause, io.EOF) {
+		if l.cause != nil && !errors.Is(l.cause, io.EOF) && !errors.Is(l.cause, errReleased) {
 			log.WarnContext(ctx, "line failed", "error", l.cause)
 		}
 	}()
@@ -115,6 +116,13 @@ func (l *Line) HangUp(first func()) error {
 	}
 	l.leave()
 	return nil
+}
+
+// Release ends the line at once, with a code that asks the peer to connect again.
+func (l *Line) Release() {
+	if l.end(errReleased, nil) {
+		l.leave()
+	}
 }
 
 // end reports whether this was the line's first ending, the one that counts.
