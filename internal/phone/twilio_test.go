@@ -44,7 +44,8 @@ func callScript(t *testing.T, verbs string, messages ...string) (Ending, []strin
 			Event, StreamSid string
 			Mark             struct{ Name string }
 		}
-		for m.Event != "start" && ws.ReadJSON(&m) == nil {
+		for m.Event != "start" && err == nil {
+			err = ws.ReadJSON(&m)
 		}
 		for _, msg := range messages {
 			_ = ws.WriteMessage(websocket.TextMessage, []byte(strings.ReplaceAll(msg, "SID", m.StreamSid)))
@@ -56,7 +57,8 @@ func callScript(t *testing.T, verbs string, messages ...string) (Ending, []strin
 			}
 		}
 		_ = ws.WriteMessage(websocket.CloseMessage, nil)
-		for ws.ReadJSON(&m) == nil {
+		for err == nil {
+			err = ws.ReadJSON(&m)
 		}
 	}))
 	defer server.Close()

@@ -5,7 +5,7 @@ import "strings"
 
 // IsKey reports whether s is one key of a telephone.
 func IsKey(s string) bool {
-	return len(s) == 1 && strings.Contains("0123456789*#", s)
+	return len(s) == 1 && strings.ContainsAny(s, "0123456789*#")
 }
 
 // Number strips the punctuation from a phone number. It returns "" unless what
