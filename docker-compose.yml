@@ -18,7 +18,11 @@ services:
       VOICED_STT_URL: ${VOICED_STT_URL:-ws://speech:8080/v1/listen}
       VOICED_TTS_URL: ${VOICED_TTS_URL:-ws://speech:8080/tts/websocket}
       VOICED_API_TOKEN: ${VOICED_API_TOKEN:?set it to the output of openssl rand -hex 24}
+      VOICED_EMBED_URL: ${VOICED_EMBED_URL:-local}
       # Passed on when they are set.
+      HF_ENDPOINT:
+      VOICED_EMBED_KEY:
+      VOICED_EMBED_MODEL:
       VOICED_PUBLIC_URL:
       VOICED_TWILIO_AUTH_TOKEN:
       VOICED_STT_KEY:
@@ -28,6 +32,8 @@ services:
       VOICED_TTS_VERSION:
       VOICED_TTS_CONTEXTS:
       VOICED_LOG_LEVEL:
+    volumes:
+      - models:/var/cache/voiced
     ports:
       - ${VOICED_PUBLISH:-127.0.0.1:8080}:8080
     healthcheck:
