@@ -231,6 +231,8 @@ const (
 	RefusedUnstaffed RefusalReason = "unstaffed"
 	// RefusedStarted is a change to an order that is being cooked, or is closed.
 	RefusedStarted RefusalReason = "already_started"
+	// RefusedElsewhere is for an order that another call has placed or changed meanwhile.
+	RefusedElsewhere RefusalReason = "changed_elsewhere"
 )
 
 // Record is one step of a call, as the event log keeps it.

@@ -99,6 +99,9 @@ func (st *step) decided(o order.Outcome) {
 		if r.Reason == order.RefusedSoldOut || !st.handOff(order.HandoffOrder) {
 			st.askNext()
 		}
+	case r.Reason == order.RefusedElsewhere:
+		st.refuse(r)
+		st.giveUp(order.HandoffOrder, order.EndGoodbye)
 	case r.Reason == order.RefusedSoldOut:
 		st.drop(
 			func(sku string) bool { return r.Option == "" && sku == r.SKU },

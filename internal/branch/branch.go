@@ -22,6 +22,8 @@ type Branch struct {
 	Numbers []string `json:"numbers,omitempty"`
 	// StaffNumber is where a caller is put through to a person.
 	StaffNumber string `json:"staff_number,omitempty"`
+	// SharedNumbers are callers' numbers that many people use, such as a hotel's.
+	SharedNumbers []string `json:"shared_numbers,omitempty"`
 	// Address is said to callers word for word.
 	Address string `json:"address,omitempty"`
 	Hours   Hours  `json:"hours,omitempty"`
@@ -96,6 +98,11 @@ func (b Branch) Validate() error {
 		}
 		if number == b.StaffNumber {
 			return fmt.Errorf("the staff number %s is one that the agent answers, so a transfer would come back to it", number)
+		}
+	}
+	for _, number := range b.SharedNumbers {
+		if !validNumber.MatchString(number) {
+			return fmt.Errorf("the shared number %q is not in E.164 form, like +13125550100", number)
 		}
 	}
 	if b.StaffNumber != "" && !validNumber.MatchString(b.StaffNumber) {

@@ -18,6 +18,7 @@ var plainRefusals = map[order.RefusalReason]string{
 	order.RefusedClosed:    "I can't take an order while we're closed.",
 	order.RefusedUnstaffed: "I can't put you through to anyone from this line.",
 	order.RefusedStarted:   "The kitchen has already started on your order, so I can't change it.",
+	order.RefusedElsewhere: "This order has already been placed or changed on another call, so I haven't sent it again.",
 	order.RefusedNoOrder:   "That doesn't match an order that I have.",
 	order.RefusedNotYours:  "I don't have an order from this phone to change or cancel.",
 	order.RefusedOffMenu:   "We don't have that.",
