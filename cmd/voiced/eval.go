@@ -66,16 +66,16 @@ func (c *evalCmd) Run(ctx context.Context) error {
 		return fmt.Errorf("%s: %w", c.Cases, err)
 	}
 	runner := eval.Runner{Menu: m, Agent: dialog.NewAgent(m)}
-	stop, err := c.searchByMeaning(ctx, &runner, c.speechConfig(slog.Default()))
-	defer stop()
-	if err != nil {
-		return err
-	}
 	model, err := c.LanguageModel(slog.Default())
 	if err != nil {
 		return err
 	} else if model != nil {
 		runner.Refiners = append(runner.Refiners, func(a *dialog.Agent) dialog.Refiner { return model.ForCall(m, a.Index()) })
+	}
+	stop, err := c.searchByMeaning(ctx, &runner, c.speechConfig(slog.Default()))
+	defer stop()
+	if err != nil {
+		return err
 	}
 	if eval.NeedsAudio(cases) {
 		if c.STTURL == "" {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/google/uuid"
@@ -13,8 +12,6 @@ import (
 	"voiced/internal/call"
 	"voiced/internal/dialog"
 	"voiced/internal/store"
-	"voiced/kitchen"
-	"voiced/order"
 	"voiced/telephony"
 )
 
@@ -41,7 +38,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 	cfg.StaffNumber = b.StaffNumber
 	var conversation *dialog.Dialog
 	if err == nil {
-		conversation, err = a.begin(ctx, id, b.ID, line, cfg.Log)
+		conversation, err = a.begin(ctx, id, b.ID, line, &cfg)
 	}
 	if errors.Is(err, store.ErrCallExists) {
 		cfg.Log.Warn("a second start of one call was refused")
@@ -57,7 +54,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 	cfg.Log.Info("call ended", "ending", state.Ending, "placed", state.Placed != nil)
 }
 
-func (a *App) begin(ctx context.Context, id, branchID string, line telephony.Line, log *slog.Logger) (*dialog.Dialog, error) {
+func (a *App) begin(ctx context.Context, id, branchID string, line telephony.Line, cfg *call.Config) (*dialog.Dialog, error) {
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	snapshot, err := a.cache.Snapshot(ctx, branchID)
@@ -76,39 +73,25 @@ func (a *App) begin(ctx context.Context, id, branchID string, line telephony.Lin
 	if err != nil {
 		return nil, err
 	}
+	ledger := a.newLedger(callLog, cfg.Log)
+	cfg.OnSpeech = ledger.speaking
 	_, canTransfer := line.(telephony.Transferer)
 	return dialog.New(dialog.Config{
-		Agent: agent, Refiners: a.refiners(branchID, agent), Ledger: ledger{callLog, a.kitchen, log}, Branches: a.cache, Now: time.Now, Log: log,
+		Agent: agent, Refiners: a.refiners(branchID, agent), Ledger: ledger, Branches: a.cache, Now: time.Now, Log: cfg.Log,
 		CallID: id, OrderID: newID(), Branch: snapshot, From: info.From, CanTransfer: canTransfer,
 	}), nil
 }
 
 // refiners are what a call falls back on when the parser cannot settle a turn.
 func (a *App) refiners(branchID string, agent *dialog.Agent) (refiners []dialog.Refiner) {
-	if a.meaning != nil {
-		refiners = append(refiners, agent.ByMeaning(a.meaning.Search(branchID, agent.Menu())))
-	}
 	if a.model != nil {
 		refiners = append(refiners, a.model.ForCall(agent.Menu(), agent.Index()))
+	}
+	if a.meaning != nil {
+		refiners = append(refiners, agent.ByMeaning(a.meaning.Search(branchID, agent.Menu())))
 	}
 	return refiners
 }
 
 // newID returns an id that sorts by time, which keeps indexes compact.
 func newID() string { return uuid.Must(uuid.NewV7()).String() }
-
-// ledger is a call's log and the kitchen, as the dialog needs them.
-type ledger struct {
-	*store.CallLog
-	kitchen *kitchen.Kitchen
-	log     *slog.Logger
-}
-
-func (l ledger) Place(ctx context.Context, p order.Placement, records func(order.Outcome) []order.Record) (order.Outcome, error) {
-	outcome, err := l.kitchen.Place(ctx, l.CallLog, p, records)
-	if errors.Is(err, kitchen.ErrUnknown) {
-		l.log.Error("an order may or may not have been placed", "order", p.OrderID, "revision", p.Revision, "error", err)
-		return order.Outcome{Status: order.OutcomeUnknown}, nil
-	}
-	return outcome, err
-}
