@@ -99,7 +99,7 @@ func TestPgvectorProblemsAreNamed(t *testing.T) {
 		if !canHide {
 			t.Skip("only PostgreSQL 18 and later can hide an extension")
 		}
-		_, err := sql.Exec(t.Context(), `DROP EXTENSION IF EXISTS vector; ALTER DATABASE `+name+` SET extension_control_path = '/nowhere'`)
+		_, err := sql.Exec(t.Context(), `DROP EXTENSION IF EXISTS vector CASCADE; ALTER DATABASE `+name+` SET extension_control_path = '/nowhere'`)
 		must(t, err)
 		_, err = store.Open(t.Context(), db)
 		wantMessage(t, err, "pgvector is not installed")
