@@ -17,7 +17,7 @@ func Flite(path string) Phonemiser {
 		words := strings.Fields(ascii(plain(clause)))
 		for i, word := range words {
 			if word == "A" && (i > 0 || len(words) == 1) {
-				words[i] = "eh" // the letter, which flite would read as the article
+				words[i] = "eigh" // the letter, which would be taken for the article
 			}
 		}
 		out, err := run(ctx, strings.Join(words, "\n\n"), path, "-psstress", "-f", "/dev/stdin", "-o", "none")
@@ -50,7 +50,7 @@ var beforeSilentR = map[string]string{
 
 // weakForms are the small words that a sentence does not stress, by their sounds when spoken alone.
 var weakForms = map[string]string{
-	"ax0": "ɐ", "ae1 n": "ɐn", "ae1 n d": "and", "ae1 t": "at", "ae1 z": "az", "ah1 v": "ɒv", "ay1": "aɪ",
+	"ax0": "ɐ", "ey0": "ɐ", "ae1 n": "ɐn", "ae1 n d": "and", "ae1 t": "at", "ae1 z": "az", "ah1 v": "ɒv", "ay1": "aɪ",
 	"b ah1 t": "bʌt", "f r ah1 m": "fɹɒm", "hh ae1 v": "hav", "ih1 n": "ɪn", "ih1 t": "ɪt", "ih1 z": "ɪz", "k ae1 n": "kan",
 	"m ay1": "maɪ", "w ih1 dh": "wɪð", "w ih1 l": "wɪl", "w iy1": "wiː", "w uh1 d": "wʊd", "y ao1 r": "jɔː", "y uw1": "juː",
 }

@@ -14,7 +14,7 @@ const (
 	smoothFrames = 4
 	// Until a line has been heard, it is taken for a quiet one, so that speech from its first frame is caught.
 	firstFloor  = -50.0
-	firstFrames = 25
+	firstFrames = 50
 	lowestFloor = -66.0
 
 	// Speech starts with a vowel: sound with a pitch, this far above the floor in dB, for this many frames.

@@ -2,18 +2,16 @@ package whisper
 
 import (
 	"math"
-	"slices"
 	"time"
-
-	"voiced/internal/audio"
 )
 
 const (
-	// Above this probability of no speech, words must be long and clear, which what Whisper makes of noise is not.
+	// Above this probability of no speech, words must be many or very clear. What Whisper makes of noise is neither.
 	doubtAbove      = 0.55
-	minDoubtedVoice = 700 * time.Millisecond
-	minDoubtedWords = 4
-	minDoubtedTrust = 0.3
+	minDoubtedVoice = 400 * time.Millisecond
+	manyWords       = 4
+	manyWordsTrust  = 0.3
+	fewWordsTrust   = 0.6
 
 	// Sound this many dB above its background is most likely the caller, and its words need only this share of the trust.
 	standOut      = 20.0
@@ -41,27 +39,12 @@ func (g gate) passes(words []Word) bool {
 	switch {
 	case len(words) == 0:
 		return false
+	case g.doubts() && max(len(words), digits) >= manyWords:
+		return trust > manyWordsTrust
 	case g.doubts():
-		return max(len(words), digits) >= minDoubtedWords && trust > minDoubtedTrust
+		return len(words) > 1 && g.standsOut && trust > fewWordsTrust
 	case g.standsOut:
 		return trust > g.noSpeech*standOutShare
 	}
 	return trust > g.noSpeech
-}
-
-// contrast is how far the loudest tenth of a second is above the background, in dB.
-func contrast(samples []float32) float64 {
-	var powers []float64
-	for window := range slices.Chunk(samples, audio.Rate/10) {
-		power := 1e-9
-		for _, s := range window {
-			power += float64(s * s)
-		}
-		powers = append(powers, power/float64(len(window)))
-	}
-	if len(powers) == 0 {
-		return 0
-	}
-	slices.Sort(powers)
-	return 10 * math.Log10(powers[len(powers)-1]/powers[len(powers)/6])
 }

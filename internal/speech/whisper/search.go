@@ -14,6 +14,13 @@ const (
 	outOfReach  = 12.0
 	// A sentence that ends within this many frames of the audio's end is the last.
 	nearEnd = 25
+	// Below this probability of no speech, there are words.
+	surelySpeech = 0.3
+
+	// Every word costs something, so stopping early would beat any long utterance. An end must be within endBehind
+	// of the best way to go on, and it costs skipCost for each loud frame that it leaves unread.
+	endBehind = 3.0
+	skipCost  = 0.3
 )
 
 // hypothesis is a token and, through before, the tokens that led to it.
@@ -37,7 +44,8 @@ type search struct {
 	terms *Terms
 	// frames counts the audio without its padding. The first leadFrames are already transcribed.
 	frames, leadFrames int
-	width              int // hypotheses kept at each step
+	loud               []bool // by frame
+	width              int    // hypotheses kept at each step
 
 	start    *hypothesis
 	first    prediction // after start
@@ -79,7 +87,7 @@ func (s *search) narrow(candidates []*hypothesis, best *hypothesis) (beam []*hyp
 	for _, c := range candidates {
 		switch {
 		case c.token == tokenEnd:
-			if best == nil || c.score() > best.score() {
+			if c.score() >= candidates[0].score()-endBehind && (best == nil || c.score() > best.score()) {
 				best = c
 			}
 		case best != nil && c.score() <= best.score():
@@ -95,51 +103,59 @@ func (s *search) narrow(candidates []*hypothesis, best *hypothesis) (beam []*hyp
 
 // extend appends the plausible continuations of h. Whisper writes a timestamp before and after each sentence.
 func (s *search) extend(out []*hypothesis, h *hypothesis, p prediction) []*hypothesis {
-	add := func(token int, logProb float64) {
-		next := &hypothesis{before: h, token: token, look: p.look, total: h.total + logProb, match: h.match, text: h.text, time: h.time}
-		switch {
-		case token < tokenEnd:
-			folded := s.model.vocabulary.folded[token]
-			next.match, next.text = s.terms.advance(h.match, folded), h.text+folded
-			for _, twin := range s.model.vocabulary.twins[folded] {
-				next.chance += math.Exp(float64(p.logProb[twin]))
-			}
-		case token == tokenEnd:
-			next.match = s.terms.finish(h.match)
-			next.match.earned += phoneBonus(h.text)
-		default:
-			next.time = token - tokenTimeZero
-		}
-		out = append(out, next)
-	}
 	time, timeLogProb := likeliestTime(p.logProb, h.time)
-	afterText := h.token < tokenEnd
-	if !afterText && h.before != nil && h.before.token < tokenEnd {
-		add(tokenEnd, float64(p.logProb[tokenEnd]))
-		add(tokenTimeZero+time, timeLogProb)
-		return out
-	}
-	// A short window tempts Whisper to start again, so where the end is likelier than not, it is the only choice.
-	if time >= s.frames-nearEnd || !afterText {
-		end := math.Log(math.Exp(timeLogProb) + math.Exp(float64(p.logProb[tokenEnd])))
-		add(tokenEnd, end)
+	afterText, end := h.token < tokenEnd, float64(p.logProb[tokenEnd])
+	switch {
+	case !afterText && h.before != nil && h.before.token < tokenEnd:
+		return append(out, s.follow(h, p, tokenEnd, end), s.follow(h, p, tokenTimeZero+time, timeLogProb))
+	case !afterText && h == s.start && s.noSpeech < surelySpeech:
+		// Saying nothing would be cheaper than any sentence of rare words.
+	case !afterText || time >= s.frames-nearEnd:
+		end = math.Log(math.Exp(timeLogProb) + math.Exp(end))
+		out = append(out, s.follow(h, p, tokenEnd, end))
+		// A short window tempts Whisper to start again, so where the end is likelier than not, it is the only choice.
 		if afterText && end > -math.Ln2 {
 			return out
 		}
-	} else {
-		add(tokenTimeZero+time, timeLogProb)
+	default:
+		out = append(out, s.follow(h, p, tokenTimeZero+time, timeLogProb))
 	}
-	text := p.logProb[:tokenEnd]
+	v, text := s.model.vocabulary, p.logProb[:tokenEnd]
 	likeliest := slices.Max(text)
-	least := likeliest - outOfReach
 	bar := h.match.bonus() + float64(likeliest) - pruneBehind
 	for token, logProb := range text {
-		if logProb > least && s.model.vocabulary.spoken[token] &&
-			s.terms.advance(h.match, s.model.vocabulary.folded[token]).bonus()+float64(logProb) > bar {
-			add(token, float64(logProb))
+		if logProb > likeliest-outOfReach && v.spoken[token] && s.terms.advance(h.match, v.folded[token]).bonus()+float64(logProb) > bar {
+			out = append(out, s.follow(h, p, token, float64(logProb)))
 		}
 	}
 	return out
+}
+
+// follow returns h with one more token.
+func (s *search) follow(h *hypothesis, p prediction, token int, logProb float64) *hypothesis {
+	next := &hypothesis{before: h, token: token, look: p.look, total: h.total + logProb, match: h.match, text: h.text, time: h.time}
+	switch {
+	case token < tokenEnd:
+		folded := s.model.vocabulary.folded[token]
+		next.match, next.text = s.terms.advance(h.match, folded), h.text+folded
+		for _, twin := range s.model.vocabulary.twins[folded] {
+			next.chance += math.Exp(float64(p.logProb[twin]))
+		}
+	case token == tokenEnd:
+		next.match = s.terms.finish(h.match)
+		next.match.earned += phoneBonus(h.text)
+		// An end straight after text is offered only near the audio's end.
+		if h.token > tokenEnd {
+			for _, loud := range s.loud[min(len(s.loud), max(s.leadFrames, h.time+nearEnd)):] {
+				if loud {
+					next.total -= skipCost
+				}
+			}
+		}
+	default:
+		next.time = token - tokenTimeZero
+	}
+	return next
 }
 
 // likeliestTime returns the best timestamp from earliest on, and the log probability of them all together.

@@ -76,7 +76,7 @@ func (m *Model) begin(ctx context.Context, req Request, lead []float32, said []i
 	if err != nil {
 		return nil, err
 	}
-	s := &search{decoder: d, terms: req.Terms, leadFrames: len(lead) / frameSamples, frames: len(samples) / frameSamples, width: beamWidth}
+	s := &search{decoder: d, terms: req.Terms, loud: loudFrames(samples), leadFrames: len(lead) / frameSamples, frames: len(samples) / frameSamples, width: beamWidth}
 	if req.Draft {
 		s.width = 1
 	}
