@@ -2,6 +2,7 @@ package call
 
 import (
 	"bytes"
+	"log/slog"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -142,7 +143,7 @@ func TestApologiseWhenTheTransferFails(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		line := &fakeLine{sounds: newSounds(), events: make(chan telephony.Event, 100), refuse: true}
 		go line.run()
-		Apologise(t.Context(), fullLine{line}, Config{StaffNumber: "+15550199"})
+		Apologise(t.Context(), fullLine{line}, Config{StaffNumber: "+15550199", Log: slog.New(slog.DiscardHandler)})
 		line.hangUp()
 		time.Sleep(time.Second)
 		if !line.playedApology(true) || !line.playedApology(false) {

@@ -108,6 +108,16 @@ func TestBackchannelsNeverConfirm(t *testing.T) {
 	})
 }
 
+func TestAHesitationDoesNotEndTheReply(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.toReadBack()
+		r.say("um")
+		r.awaitReply()
+		r.wantPlayed(wholeReadBack)
+		r.wantTurns("that's all")
+	})
+}
+
 func TestConsentIsDecidedWhenSpeechBegins(t *testing.T) {
 	for _, c := range []struct{ at, say, want string }{
 		{"pickles", "yes", "yes"},

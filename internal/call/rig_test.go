@@ -185,7 +185,7 @@ func simulate(t *testing.T, scenario func(r *rig)) {
 			T: t, sounds: s, line: &fakeLine{sounds: s, events: make(chan telephony.Event, 10000)},
 			stt: &fakeRecognizer{sounds: s}, voice: &fakeVoice{sounds: s}, script: &script{delay: 10 * ms}, done: make(chan struct{}),
 		}
-		r.cfg = Config{Recognizer: r.stt, Voice: r.voice, Log: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelError + 1}))}
+		r.cfg = Config{Recognizer: r.stt, Voice: r.voice, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
 		defer func() {
 			r.line.hangUp()
 			r.awaitEnd(thinkTimeout + lastWords)

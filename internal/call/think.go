@@ -3,6 +3,7 @@ package call
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"voiced/internal/dialog"
@@ -63,10 +64,12 @@ func (l *loop) takeTurn() {
 	}
 	speech, words := l.turn.speech, l.turn.take()
 	l.caption, l.typing = "", false
-	if l.hungUp && weight == dialog.Unfinished {
+	began := l.history.at(speech.start)
+	// A lone "hmm" over a reply that led to nothing is no reason to drop the reply.
+	if weight == dialog.Unfinished && (l.hungUp || began.busy && !strings.Contains(words, " ")) {
+		l.screen.caller("", true)
 		return
 	}
-	began := l.history.at(speech.start)
 	if l.wentOn = began.busy && l.lastSpeech > 0 && speech.start-l.lastSpeech < goingOn; l.wentOn {
 		l.patience.cutOff()
 	}
