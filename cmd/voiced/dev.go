@@ -71,6 +71,11 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 		}
 	}
 	c.EmbedURL = cmp.Or(c.EmbedURL, app.EmbedLocal)
+	if c.SecretKey == "" {
+		if c.SecretKey, err = devSecretKey(c.Data); err != nil {
+			return err
+		}
+	}
 	server, err := app.Open(ctx, app.Config{
 		Settings: c.Settings, Log: log, AnyNumber: demoBranch, PhraseDir: filepath.Join(c.Data, "phrases"), ModelDir: c.Models,
 		AllowUnsigned: c.TwilioAuthToken == "" && c.PublicURL == "",

@@ -20,8 +20,14 @@ type cli struct {
 	Speech speechCmd `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
 	Call   callCmd   `cmd:"" help:"Phone a running server with typed text or WAV files."`
 	Eval   evalCmd   `cmd:"" help:"Rehearse calls from a file of cases, and score them."`
+	Events eventsCmd `cmd:"" help:"Follow the event log as it commits, or list its readers."`
 	Replay replayCmd `cmd:"" help:"Run stored calls through the state machine again, and compare."`
 	Menu   menuCmd   `cmd:"" help:"Load a menu, or print its schema."`
+
+	Branch   branchCmd   `cmd:"" help:"Show or change a branch's settings, hours and approval rules."`
+	Stock    stockCmd    `cmd:"" help:"Show or set what is sold out, and how many are left."`
+	Receiver receiverCmd `cmd:"" help:"Choose where a branch's orders are sent."`
+	Task     taskCmd     `cmd:"" help:"See to what needs a person: approvals, failed deliveries, messages."`
 }
 
 // The exit statuses besides 0.

@@ -2,17 +2,22 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"os"
+	"os/signal"
 	"strings"
+	"syscall"
+	"time"
 
 	"voiced/internal/app"
 )
 
 type serveCmd struct {
-	Listen string `env:"VOICED_LISTEN" default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to serve HTTP on."`
+	Listen string        `env:"VOICED_LISTEN" default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to serve HTTP on."`
+	Drain  time.Duration `env:"VOICED_DRAIN" default:"60s" placeholder:"TIME" help:"How long calls may go on after SIGTERM, before they are handed over."`
 	app.Settings
 	logFlags
 }
@@ -20,6 +25,9 @@ type serveCmd struct {
 func (c *serveCmd) Run(ctx context.Context) error {
 	if err := c.Check(); err != nil {
 		return err
+	}
+	if c.Drain < 0 {
+		return errors.New("VOICED_DRAIN is negative")
 	}
 	var missing []string
 	for _, setting := range [][2]string{{"VOICED_DATABASE_URL", c.DatabaseURL}, {"VOICED_STT_URL", c.STTURL}, {"VOICED_TTS_URL", c.TTSURL}} {
@@ -37,7 +45,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	defer func() { _ = listener.Close() }()
 
 	log := slog.New(slog.NewJSONHandler(os.Stderr, c.logOptions()))
-	server, err := app.Open(ctx, app.Config{Settings: c.Settings, Log: log})
+	server, err := app.Open(ctx, app.Config{Settings: c.Settings, Log: log, Drain: c.Drain, Hurry: secondSignal(ctx)})
 	if err != nil {
 		return err
 	}
@@ -45,11 +53,26 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	if c.TwilioAuthToken == "" {
 		log.Warn("VOICED_TWILIO_AUTH_TOKEN is not set, so every Twilio call is refused")
 	}
+	if c.SecretKey == "" {
+		log.Warn("VOICED_SECRET_KEY is not set, so no order can be sent to a receiver")
+	}
 	if c.APIToken == "" {
 		log.Warn("VOICED_API_TOKEN is not set, so nobody can sign in")
 	}
 	log.Info("serving", "address", listener.Addr().String())
 	return server.Serve(ctx, listener)
+}
+
+// secondSignal is closed by the next signal after the one that ends ctx.
+func secondSignal(ctx context.Context) <-chan struct{} {
+	second := make(chan struct{})
+	context.AfterFunc(ctx, func() {
+		again, stop := signal.NotifyContext(context.WithoutCancel(ctx), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		<-again.Done()
+		close(second)
+	})
+	return second
 }
 
 func listen(ctx context.Context, address string) (net.Listener, error) {

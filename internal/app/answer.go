@@ -12,74 +12,119 @@ import (
 	"voiced/internal/call"
 	"voiced/internal/dialog"
 	"voiced/internal/store"
+	"voiced/order"
 	"voiced/telephony"
 )
 
 // startTimeout is how long a caller waits for the database before the apology.
 const startTimeout = 3 * time.Second
 
-// admit turns away only a call that is for no branch. With the database down
-// it is let in, to hear the apology in our own voice and reach the staff.
+// admit lets a call in even with the database down, to hear the apology in our
+// own voice and reach the staff.
 func (a *App) admit(ctx context.Context, info telephony.Info) error {
-	if _, err := a.branches.find(ctx, info); errors.Is(err, branch.ErrUnknown) {
+	b, err := a.branches.find(ctx, info)
+	switch {
+	case errors.Is(err, branch.ErrUnknown):
 		return telephony.ErrNoBranch
+	case byWayOfStaff(b, info) && a.ringsForAnother(ctx, info):
+		return telephony.ErrLoop
 	}
-	return nil
+	return a.seats.refusal()
 }
 
-// answer runs one call, from any line.
+// answer runs a call, or what is left of one, on any line.
 func (a *App) answer(ctx context.Context, line telephony.Line) {
-	info, id := line.Info(), newID()
-	defer a.metrics.call(info.Kind)()
-	cfg := a.speech
-	cfg.Log = a.cfg.Log.With("call", id)
-
+	info, cfg := line.Info(), a.speech
+	releaser, comesBack := line.(telephony.Releaser)
 	b, err := a.branches.find(ctx, info)
-	cfg.StaffNumber = b.StaffNumber
+	cfg.StaffNumber = a.staffAt(ctx, b, info)
+	if err := a.seats.take(); err != nil {
+		cfg.Log.Warn("a call was turned away", "line", info.Kind, "error", err)
+		if comesBack {
+			releaser.Release()
+		} else {
+			call.Apologise(ctx, line, cfg)
+		}
+		return
+	}
+	defer a.seats.leave()
+	defer a.metrics.call(info.Kind)()
+
+	letGo := func() {}
+	if comesBack { // so when the server stops, it is handed over and not ended
+		letGo = releaser.Release
+		defer context.AfterFunc(ctx, letGo)()
+		ctx = context.WithoutCancel(ctx)
+	}
+	var callLog *store.CallLog
+	var records []order.Record
+	if err == nil {
+		callLog, records, err = a.openLog(ctx, b.ID, info)
+	}
 	var conversation *dialog.Dialog
 	if err == nil {
-		conversation, err = a.begin(ctx, id, b.ID, line, &cfg)
+		cfg.Log = cfg.Log.With("call", callLog.CallID())
+		defer a.hold(ctx, callLog, letGo)()
+		ledger := a.newLedger(callLog, cfg.Log)
+		cfg.OnSpeech = ledger.speaking
+		_, canTransfer := line.(telephony.Transferer)
+		conversation, err = a.openDialog(ctx, info, records, dialog.Config{
+			Ledger: contested{ledger}, Log: cfg.Log,
+			CallID: callLog.CallID(), CanTransfer: canTransfer && cfg.StaffNumber == b.StaffNumber,
+		}, callLog.BranchID())
 	}
-	if errors.Is(err, store.ErrCallExists) {
-		cfg.Log.Warn("a second start of one call was refused")
+	switch {
+	case errors.Is(err, store.ErrCallExists) || errors.Is(err, dialog.ErrOver):
+		cfg.Log.Warn("a line was refused its call", "line", info.Kind, "error", err)
 		return
-	} else if err != nil {
+	case err != nil:
 		cfg.Log.Error("the call could not start", "error", err)
 		call.Apologise(ctx, line, cfg)
 		return
 	}
-	cfg.Log.Info("call started", "branch", b.ID, "line", info.Kind)
-	call.Run(ctx, line, conversation, cfg)
+	cfg.Log.Info("call started", "branch", b.ID, "line", info.Kind, "resumed", len(records) > 0)
+	a.converse(ctx, line, fenceable{conversation, letGo}, cfg)
 	state := conversation.State()
 	cfg.Log.Info("call ended", "ending", state.Ending, "placed", state.Placed != nil)
 }
 
-func (a *App) begin(ctx context.Context, id, branchID string, line telephony.Line, cfg *call.Config) (*dialog.Dialog, error) {
+// openLog begins a call, or takes over one that has begun.
+func (a *App) openLog(ctx context.Context, branchID string, info telephony.Info) (*store.CallLog, []order.Record, error) {
+	if info.Again {
+		if log, records, err := a.takeOver(ctx, info); !errors.Is(err, store.ErrNoCall) {
+			return log, records, err
+		}
+	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	snapshot, err := a.cache.Snapshot(ctx, branchID)
-	if err != nil {
+	log, err := a.store.BeginCall(ctx, store.Call{ID: newID(), Branch: branchID, Line: info.Kind, CarrierID: info.ID, At: time.Now()})
+	return log, nil, err
+}
+
+// openDialog completes cfg. A call with records goes on from them, on the menu that it began with.
+func (a *App) openDialog(ctx context.Context, info telephony.Info, records []order.Record, cfg dialog.Config, branchID string) (_ *dialog.Dialog, err error) {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	if cfg.Branch, err = a.cache.Snapshot(ctx, branchID); err != nil {
 		return nil, err
 	}
-	if snapshot.MenuVersion == "" {
+	version := cfg.Branch.MenuVersion
+	if len(records) > 0 {
+		version = records[0].MenuVersion
+	}
+	if version == "" {
 		return nil, fmt.Errorf("the branch %s has no menu", branchID)
 	}
-	agent, err := a.branches.agent(ctx, snapshot.MenuVersion)
-	if err != nil {
+	if cfg.Agent, err = a.branches.agent(ctx, version); err != nil {
 		return nil, err
 	}
-	info := line.Info()
-	callLog, err := a.store.BeginCall(ctx, store.Call{ID: id, Branch: branchID, Line: info.Kind, CarrierID: info.ID, At: time.Now()})
-	if err != nil {
-		return nil, err
+	cfg.Refiners, cfg.Find = a.refiners(branchID, cfg.Agent), a.finder(branchID, cfg.Log)
+	cfg.Branches, cfg.Now = a.cache, time.Now
+	if len(records) > 0 {
+		return dialog.Resume(cfg, records)
 	}
-	ledger := a.newLedger(callLog, cfg.Log)
-	cfg.OnSpeech = ledger.speaking
-	_, canTransfer := line.(telephony.Transferer)
-	return dialog.New(dialog.Config{
-		Agent: agent, Refiners: a.refiners(branchID, agent), Ledger: ledger, Branches: a.cache, Now: time.Now, Log: cfg.Log,
-		CallID: id, OrderID: newID(), Branch: snapshot, From: info.From, CanTransfer: canTransfer,
-	}), nil
+	cfg.OrderID, cfg.From, cfg.Earlier = newID(), info.From, a.earlier(ctx, cfg.Branch.Branch, info, cfg.Log)
+	return dialog.New(cfg), nil
 }
 
 // refiners are what a call falls back on when the parser cannot settle a turn.

@@ -3,14 +3,18 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
+	"time"
 
 	"voiced/cache"
 	"voiced/internal/call"
+	"voiced/internal/dispatch"
+	"voiced/internal/idempotency"
 	"voiced/internal/semantic"
 	"voiced/internal/store"
 	"voiced/internal/understand/llm"
@@ -27,11 +31,16 @@ type Config struct {
 	AnyNumber string
 	// AllowUnsigned takes Twilio calls with no signature.
 	AllowUnsigned bool
+	// DeliveryTiming, if set, replaces the waits of delivery.
+	DeliveryTiming dispatch.Timing
 	// PhraseDir, if set, keeps the fixed phrases' audio between runs.
 	PhraseDir string
 	// ModelDir, if set, holds the local embedding model in place of the cache folder.
 	ModelDir string
-	Log      *slog.Logger
+	// Drain is how long calls may go on once Serve's context ends. Closing Hurry cuts it short.
+	Drain time.Duration
+	Hurry <-chan struct{}
+	Log   *slog.Logger
 }
 
 // App is a server that is ready to Serve.
@@ -43,6 +52,11 @@ type App struct {
 	speech   call.Config
 	branches *directory
 	metrics  *metrics
+	leases   *cache.Leases
+	keys     *idempotency.Keys
+	seats    seats
+
+	deliveries *deliveries
 	// model is nil if there is no language model.
 	model *llm.Client
 	// meaning is nil if there is no embedding model.
@@ -55,7 +69,7 @@ type App struct {
 
 // Open connects to the database and migrates it. Redis and speech may be down.
 func Open(ctx context.Context, cfg Config) (_ *App, err error) {
-	a := &App{cfg: cfg, metrics: newMetrics()}
+	a := &App{cfg: cfg, metrics: newMetrics(), seats: seats{limit: cmp.Or(cfg.MaxCalls, defaultMaxCalls)}}
 	defer func() {
 		if err != nil {
 			a.Close()
@@ -93,7 +107,15 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 		return nil, fmt.Errorf("VOICED_REDIS_URL: %w", err)
 	}
 	a.closers = append(a.closers, func() { _ = a.cache.Close() })
+	if a.leases, err = cache.NewLeases(cfg.leaseURLs(), a.store.Installation()); err != nil {
+		return nil, fmt.Errorf("VOICED_REDLOCK_URLS: %w", err)
+	}
+	a.closers = append(a.closers, func() { _ = a.leases.Close() })
+	a.keys = idempotency.New(a.store, a.cache, cfg.Log)
 	a.kitchen = kitchen.New(a.store)
+	if err := a.openDeliveries(); err != nil {
+		return nil, err
+	}
 	a.branches = newDirectory(a.store, speaker, cfg.AnyNumber, cfg.Log)
 	return a, nil
 }

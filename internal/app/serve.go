@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -13,14 +14,18 @@ import (
 
 	"voiced/internal/auth"
 	"voiced/internal/dashboard"
+	"voiced/telephony"
 	"voiced/telephony/browser"
 	"voiced/telephony/twilio"
 )
 
-// Serve answers calls and requests until ctx ends, and returns once every call has.
+// Serve answers calls and requests until ctx ends. It then takes no more calls,
+// gives those that it has Config.Drain to finish, and hands the rest over.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	guard := auth.New(auth.Config{Token: a.cfg.APIToken, PublicURL: a.cfg.PublicURL})
-	pages := dashboard.New(dashboard.Config{Store: a.store, Kitchen: a.kitchen, Guard: guard, Logger: a.cfg.Log})
+	// A cookie stands for the one token too.
+	writes := a.keys.Writes(func(*http.Request) string { return a.cfg.APIToken })
+	pages := dashboard.New(dashboard.Config{Store: a.store, Kitchen: a.kitchen, Guard: guard, Writes: writes, Logger: a.cfg.Log})
 	routes, err := a.routes(guard, pages)
 	if err != nil {
 		return err
@@ -28,9 +33,13 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	if err := a.branches.load(ctx); err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancel(ctx)
+	stopping := ctx.Done()
+	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
+	background.Go(func() { a.keys.Sweep(ctx) })
+	background.Go(func() { a.watchSlots(ctx) })
 	background.Go(func() { a.branches.follow(ctx) })
+	background.Go(func() { a.deliver(ctx) })
 	background.Go(func() { a.embedMenus(ctx) })
 
 	server := &http.Server{
@@ -45,7 +54,8 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	go func() { failed <- server.Serve(listener) }()
 	select {
 	case err = <-failed:
-	case <-ctx.Done():
+	case <-stopping:
+		a.seats.drain(a.cfg.Drain, a.cfg.Hurry)
 	}
 	stop()
 	pages.Close()
@@ -64,6 +74,7 @@ func (a *App) routes(guard *auth.Guard, pages http.Handler) (http.Handler, error
 	phone, err := twilio.New(twilio.Config{
 		AuthToken: a.cfg.TwilioAuthToken, PublicURL: a.cfg.PublicURL, AllowUnsigned: a.cfg.AllowUnsigned,
 		Handler: a.answer, Admit: a.admit, Logger: log,
+		Plan: a.plan, Staff: a.staff, OnTransfer: a.onTransfer, Once: a.keys.Once,
 	})
 	if err != nil {
 		return nil, err
@@ -91,8 +102,12 @@ func (a *App) awaited(next http.Handler) http.Handler {
 	})
 }
 
-// ready fails without the database. Without Redis the server is only slower.
+// ready fails while draining, and without the database. Without Redis the server is only slower.
 func (a *App) ready(w http.ResponseWriter, r *http.Request) {
+	if errors.Is(a.seats.refusal(), telephony.ErrDraining) {
+		http.Error(w, "this node is stopping", http.StatusServiceUnavailable)
+		return
+	}
 	ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
 	defer cancel()
 	if a.store.Ping(ctx) != nil {

@@ -11,8 +11,10 @@ import (
 // Settings are the server's flags and environment variables. The tags are read
 // by the command line.
 type Settings struct {
-	DatabaseURL string `env:"VOICED_DATABASE_URL" placeholder:"URL" help:"PostgreSQL with pgvector, as postgres://user:password@host/database."`
-	RedisURL    string `env:"VOICED_REDIS_URL" placeholder:"URL" help:"Redis or Valkey, as redis://host:6379."`
+	DatabaseURL string   `env:"VOICED_DATABASE_URL" placeholder:"URL" help:"PostgreSQL with pgvector, as postgres://user:password@host/database."`
+	RedisURL    string   `env:"VOICED_REDIS_URL" placeholder:"URL" help:"Redis or Valkey, as redis://host:6379."`
+	RedlockURLs []string `name:"redlock-urls" env:"VOICED_REDLOCK_URLS" placeholder:"URL" help:"Independent Redis servers for the calls' leases, with commas between. By default, the one Redis."`
+	MaxCalls    int      `env:"VOICED_MAX_CALLS" placeholder:"N" help:"The most calls that this node takes at once. By default, 200."`
 
 	STTURL      string `name:"stt-url" env:"VOICED_STT_URL" placeholder:"URL" help:"The recogniser's whole endpoint, in Deepgram's protocol."`
 	STTKey      string `name:"stt-key" env:"VOICED_STT_KEY" placeholder:"KEY" help:"The recogniser's key."`
@@ -27,6 +29,7 @@ type Settings struct {
 	TwilioAuthToken string `env:"VOICED_TWILIO_AUTH_TOKEN" placeholder:"TOKEN" help:"Checks that calls come from Twilio."`
 	APIToken        string `name:"api-token" env:"VOICED_API_TOKEN" placeholder:"TOKEN" help:"The bearer token for the API and the pages."`
 
+	DeliverySettings
 	LLMSettings
 	EmbedSettings
 }
@@ -54,6 +57,17 @@ func (s Settings) Check() error {
 	if err := s.CheckEmbed(); err != nil {
 		return err
 	}
+	if _, err := s.Courier(nil); err != nil {
+		return err
+	}
+	for _, u := range s.RedlockURLs {
+		if err := CheckURL("each of VOICED_REDLOCK_URLS", strings.TrimSpace(u), "redis", "rediss", "unix"); err != nil {
+			return err
+		}
+	}
+	if s.MaxCalls < 0 {
+		return errors.New("VOICED_MAX_CALLS is negative")
+	}
 	if s.TTSContexts < 0 {
 		return errors.New("VOICED_TTS_CONTEXTS is negative")
 	}
@@ -61,6 +75,19 @@ func (s Settings) Check() error {
 		return err
 	}
 	return nil
+}
+
+// leaseURLs names each server once, as a second vote would undo the majority.
+func (s Settings) leaseURLs() (urls []string) {
+	for _, u := range s.RedlockURLs {
+		if u = strings.TrimSpace(u); u != "" && !slices.Contains(urls, u) {
+			urls = append(urls, u)
+		}
+	}
+	if len(urls) == 0 && s.RedisURL != "" {
+		return []string{s.RedisURL}
+	}
+	return urls
 }
 
 // CheckURL checks an optional setting. Its error leaves the value out, since a

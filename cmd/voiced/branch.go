@@ -1,0 +1,158 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"voiced/internal/branch"
+	"voiced/internal/store"
+	"voiced/menu"
+)
+
+type branchCmd struct {
+	List branchListCmd `cmd:"" help:"List the branches."`
+	Show branchShowCmd `cmd:"" help:"Print a branch's settings."`
+	Set  branchSetCmd  `cmd:"" help:"Change the settings that are given. An empty value clears one."`
+}
+
+type branchListCmd struct{ databaseFlags }
+
+func (c *branchListCmd) Run(ctx context.Context) error {
+	return c.withStore(ctx, func(s *store.Store) error {
+		all, err := s.Branches(ctx)
+		if err != nil {
+			return err
+		}
+		rows := [][]string{{"ID", "NAME", "TIME ZONE", "NUMBERS"}}
+		for _, b := range all {
+			rows = append(rows, []string{b.ID, b.Name, cmp.Or(b.TimeZone, "UTC"), strings.Join(b.Numbers, ",")})
+		}
+		return printTable(rows)
+	})
+}
+
+type branchShowCmd struct{ branchFlags }
+
+func (c *branchShowCmd) Run(ctx context.Context) error {
+	return c.withStore(ctx, func(s *store.Store) error { return printBranch(ctx, s, c.Branch) })
+}
+
+// currencyOf returns the currency of a branch's menu.
+func currencyOf(ctx context.Context, s *store.Store, branchID string) (menu.Currency, error) {
+	b, err := s.Snapshot(ctx, branchID)
+	if err != nil || b.MenuVersion == "" {
+		return "USD", err
+	}
+	m, err := s.Menu(ctx, b.MenuVersion)
+	if err != nil {
+		return "", err
+	}
+	return m.Currency, nil
+}
+
+// printBranch names each setting by its flag.
+func printBranch(ctx context.Context, s *store.Store, branchID string) error {
+	b, err := s.Branch(ctx, branchID)
+	if err != nil {
+		return err
+	}
+	currency, err := currencyOf(ctx, s, branchID)
+	if err != nil {
+		return err
+	}
+	over := ""
+	if b.Approval.Over > 0 {
+		over = currency.Format(b.Approval.Over)
+	}
+	rows := [][]string{
+		{"branch", b.ID}, {"name", b.Name}, {"time-zone", cmp.Or(b.TimeZone, "UTC")}, {"number", strings.Join(b.Numbers, ",")},
+		{"staff-number", b.StaffNumber}, {"address", b.Address}, {"hours", b.Hours.String()}, {"wait-minutes", fmt.Sprint(b.Wait().Minutes())},
+		{"approval-over", over}, {"manager", strings.Join(b.Approval.Managers, ",")}, {"approval-minutes", fmt.Sprint(b.Approval.Within().Minutes())},
+	}
+	for _, text := range b.Specials {
+		rows = append(rows, []string{"special", text})
+	}
+	for _, text := range b.Promotions {
+		rows = append(rows, []string{"promotion", text})
+	}
+	return printTable(rows)
+}
+
+// branchSetCmd's variables have a prefix of their own, so that one that is set
+// for another command changes no branch.
+type branchSetCmd struct {
+	Name            *string  `env:"VOICED_SET_NAME" placeholder:"TEXT" help:"The name in the greeting."`
+	TimeZone        *string  `env:"VOICED_SET_TIME_ZONE" placeholder:"ZONE" help:"Its time zone, such as America/Chicago."`
+	Number          *string  `env:"VOICED_SET_NUMBER" placeholder:"+1…,+1…" help:"The numbers that reach it."`
+	StaffNumber     *string  `env:"VOICED_SET_STAFF_NUMBER" placeholder:"+1…" help:"Where callers are put through to a person."`
+	Address         *string  `env:"VOICED_SET_ADDRESS" placeholder:"TEXT" help:"Its address, as it is said to callers."`
+	Hours           *string  `env:"VOICED_SET_HOURS" placeholder:"HOURS" help:"Such as \"mon-fri 11:00-14:00 17:00-22:00; sat,sun 12:00-01:00\", or always."`
+	WaitMinutes     *int     `env:"VOICED_SET_WAIT_MINUTES" placeholder:"N" help:"How long an order takes."`
+	Special         []string `env:"VOICED_SET_SPECIAL" sep:"none" placeholder:"TEXT" help:"A special, as it is said to callers. Repeat it for each."`
+	Promotion       []string `env:"VOICED_SET_PROMOTION" sep:"none" placeholder:"TEXT" help:"A promotion, likewise."`
+	ApprovalOver    *string  `env:"VOICED_SET_APPROVAL_OVER" placeholder:"150.00" help:"The total above which an order waits for a manager. With 0, none does."`
+	Manager         *string  `env:"VOICED_SET_MANAGER" placeholder:"ID,ID" help:"The staff ids of those who may approve."`
+	ApprovalMinutes *int     `env:"VOICED_SET_APPROVAL_MINUTES" placeholder:"N" help:"How soon a caller whose order waits is to hear."`
+	staffFlags
+}
+
+func (c *branchSetCmd) Run(ctx context.Context) error {
+	return c.asStaff(ctx, func(s *store.Store) error {
+		currency, err := currencyOf(ctx, s, c.Branch)
+		if err != nil {
+			return err
+		}
+		if err := s.EditBranch(ctx, c.Branch, c.actor(), func(b *branch.Branch) error { return c.edit(b, currency) }); err != nil {
+			return err
+		}
+		return printBranch(ctx, s, c.Branch)
+	})
+}
+
+func (c *branchSetCmd) edit(b *branch.Branch, currency menu.Currency) (err error) {
+	setIfGiven(&b.Name, c.Name)
+	setIfGiven(&b.TimeZone, c.TimeZone)
+	setIfGiven(&b.StaffNumber, c.StaffNumber)
+	setIfGiven(&b.Address, c.Address)
+	setIfGiven(&b.WaitMinutes, c.WaitMinutes)
+	setIfGiven(&b.Approval.Minutes, c.ApprovalMinutes)
+	if c.Number != nil {
+		b.Numbers = nonEmpty(strings.Split(*c.Number, ","))
+	}
+	if c.Manager != nil {
+		b.Approval.Managers = nonEmpty(strings.Split(*c.Manager, ","))
+	}
+	if c.Special != nil {
+		b.Specials = nonEmpty(c.Special)
+	}
+	if c.Promotion != nil {
+		b.Promotions = nonEmpty(c.Promotion)
+	}
+	if c.Hours != nil {
+		if b.Hours, err = branch.ParseHours(*c.Hours); err != nil {
+			return fmt.Errorf("--hours: %w", err)
+		}
+	}
+	if c.ApprovalOver != nil {
+		if b.Approval.Over, err = currency.Parse(cmp.Or(*c.ApprovalOver, "0")); err != nil {
+			return fmt.Errorf("--approval-over: %w", err)
+		}
+	}
+	return nil
+}
+
+func setIfGiven[T any](setting, given *T) {
+	if given != nil {
+		*setting = *given
+	}
+}
+
+func nonEmpty(texts []string) []string {
+	for i, text := range texts {
+		texts[i] = strings.TrimSpace(text)
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
