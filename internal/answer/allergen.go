@@ -158,10 +158,14 @@ func (f *finding) examine(a allergen, listed []string, text string) (has bool) {
 	return has
 }
 
+// silentOn reports that a list without the allergen shows nothing: the menu
+// never lists it, or a fact such as "we fry in peanut oil" may bear on any dish.
+func (d *Desk) silentOn(a allergen) bool { return !a.within(d.tracked) || a.meets(d.library.allergens) }
+
 // check looks at an item and all that comes on it.
 func (d *Desk) check(line order.Line, a allergen) finding {
 	item := d.menu.Item(line.SKU)
-	f := finding{unknown: !a.within(d.tracked)}
+	f := finding{unknown: d.silentOn(a)}
 	own := f.examine(a, item.Allergens, item.Name+". "+item.Description)
 	var walk func([]order.Choice)
 	walk = func(choices []order.Choice) {
@@ -178,7 +182,7 @@ func (d *Desk) check(line order.Line, a allergen) finding {
 
 // checkOptions looks at options as one food.
 func (d *Desk) checkOptions(a allergen, options ...*menu.Option) finding {
-	f := finding{unknown: !a.within(d.tracked)}
+	f := finding{unknown: d.silentOn(a)}
 	for _, o := range options {
 		f.examine(a, o.Allergens, o.Name)
 	}

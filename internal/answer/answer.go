@@ -39,6 +39,8 @@ type Question struct {
 	Branch branch.Snapshot
 	Now    time.Time
 	Cart   order.Cart
+	// Allergies are those that the caller has stated, in their words.
+	Allergies []order.Allergy
 	// Placed is the kitchen's answer to the caller's order, if it has one.
 	Placed *order.Outcome
 	// Finder, if set, is tried when no passage shares enough words with the question.
@@ -115,13 +117,15 @@ func (r *reading) aboutMenu() []string {
 		return r.haveItems()
 	case named && r.Topic == order.TopicList && r.groupsOf(r.items) != nil:
 		return r.listOptions()
+	case len(r.items) == 2 && r.says("come with", "comes with", "include"):
+		return r.comesWith(r.items[0], r.items[1])
 	case named && (len(r.rest()) == 0 || r.says("what", "tell", "describe")):
-		return r.describe()
+		return r.describe(r.items...)
 	case named:
 		return nil
 	case len(r.options) > 0 && len(r.tags) == 0:
 		return r.haveOptions()
-	case len(r.options) == 0 && (r.category != "" || len(r.tags) > 0 || r.Topic == order.TopicList && len(r.rest()) == 0):
+	case len(r.options) == 0 && (r.category != "" || len(r.tags) > 0 || (r.Topic == order.TopicList || r.says("on the menu", "on your menu")) && len(r.rest()) == 0):
 		return r.listItems()
 	}
 	return nil

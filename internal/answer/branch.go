@@ -44,6 +44,8 @@ func (r *reading) aboutBranch() []string {
 		said = []string{fact.Text}
 	}
 	switch {
+	case topic == order.TopicWait && r.Placed != nil && r.Placed.Status == order.OutcomePending:
+		return []string{"Your order still needs a manager's approval, so I can't give you a time yet."}
 	case topic == order.TopicWait && r.Placed != nil:
 		return []string{phrase.ReadyIn(r.Placed.ReadyAt.Sub(r.Now))}
 	case topic == order.TopicSpecials:

@@ -14,12 +14,12 @@ func description(item *menu.Item) []string {
 }
 
 // describe returns nil if the menu says nothing of an item but its name.
-func (r *reading) describe() []string {
-	if len(r.items) > mostTold {
-		return r.offer(r.items)
+func (r *reading) describe(items ...*menu.Item) []string {
+	if len(items) > mostTold {
+		return r.offer(items)
 	}
 	var said []string
-	for _, item := range r.items {
+	for _, item := range items {
 		if item.Description != "" {
 			said = append(said, description(item)...)
 		}
@@ -42,6 +42,15 @@ func (r *reading) describe() []string {
 		if said != nil && !r.inStock(item) {
 			said = append(said, soldOut(item.Name))
 		}
+	}
+	return said
+}
+
+// comesWith answers "does the burger come with fries?", where both are items.
+func (r *reading) comesWith(item, other *menu.Item) []string {
+	said := r.describe(item)
+	if !r.library.descriptions[item].text.hasAny(terms(other.Name)) {
+		said = append(said, "The menu lists the "+other.Name+" separately.")
 	}
 	return said
 }

@@ -40,7 +40,7 @@ func (r *reading) allergenClaims() []claim {
 			c.end, c.rank = c.end+1, rankAllergen
 		} else if worried {
 			c.rank = rankAllergen
-		} else if r.Topic == order.TopicPrice || r.says("you have", "you sell") && !r.says("without", "no") {
+		} else if r.Topic == order.TopicPrice || r.says("you have", "you sell") && !r.says("without", "no", "fish", "seafood", "shellfish") {
 			continue
 		}
 		claims = append(claims, c)
@@ -63,18 +63,45 @@ func (r *reading) trackedLabel(substance string) string {
 }
 
 func (r *reading) asksAllergens() bool {
-	return len(r.allergens) > 0 && !r.asksPrice() || allergyWords.hasAny(r.terms)
+	return len(r.allergens) > 0 && !r.asksPrice() || allergyWords.hasAny(r.terms) || r.asksIfSafe()
+}
+
+// asksIfSafe reports "is it safe?", or "is it okay?" from a caller who has stated an allergy.
+func (r *reading) asksIfSafe() bool {
+	return len(r.items) > 0 && (r.says("safe") || len(r.Allergies) > 0 && r.says("okay", "alright", "fine", "eat"))
+}
+
+// recallAllergies makes such a question one about the stated allergies. It reports whether it knew them all.
+func (r *reading) recallAllergies() bool {
+	for _, stated := range r.Allergies {
+		known := false
+		for words := roots(stated.Words.Text); len(words) > 0; {
+			a, n := allergenAt(words)
+			if words = words[max(1, n):]; n > 0 {
+				r.allergens, known = append(r.allergens, a), true
+			}
+		}
+		if !known {
+			return false
+		}
+	}
+	return true
 }
 
 // asksHandling reports a question that goes beyond what is in the recipe.
 func (r *reading) asksHandling() bool {
-	return r.strange() || slices.ContainsFunc(r.rest(), func(i int) bool { return contactWords[r.terms[i]] })
+	for i, t := range r.terms {
+		if !r.used[i] && contactWords[t] {
+			return true
+		}
+	}
+	return r.strange()
 }
 
 func (r *reading) aboutAllergens(ctx context.Context) []string {
 	lines := r.linesAsked()
 	switch {
-	case r.asksHandling():
+	case len(r.allergens) == 0 && r.asksIfSafe() && !r.recallAllergies(), r.asksHandling():
 		return r.handling(ctx, lines)
 	case len(r.allergens) == 0 && len(lines)+len(r.options) > 0:
 		return r.allAllergens(lines)
@@ -94,11 +121,13 @@ func (r *reading) aboutAllergens(ctx context.Context) []string {
 		if len(lines)+len(r.options) == 0 {
 			said = append(said, r.listByAllergen(a)...)
 		}
-		// "We fry in peanut oil" bears on a dish whose own list has no peanuts.
 		pages := where(r.library.facts, func(p page) bool { return p.allergens.meets(a.allergen) })
 		for _, p := range pages[:min(len(pages), mostTold)] {
 			said = append(said, p.fact.Text)
 		}
+	}
+	if fact := r.factByWords(r.content()); fact != nil {
+		said = append(said, fact.Text)
 	}
 	return append(distinct(said), checkStaff)
 }
@@ -108,8 +137,12 @@ func (r *reading) linesAsked() []order.Line {
 	if !r.hasSubject() && r.says("it", "that", "this", "they", "them", "those", "my order", "ordered") && !r.says("anything", "something", "what", "which") {
 		return r.Cart.Lines()
 	}
+	items := r.items
+	if len(items) == 0 && r.category != "" && len(r.options) > 0 { // "the mushroom pizza" is more than its mushrooms
+		items = where(r.inCategory(), func(item *menu.Item) bool { return r.options[0].on(item) != nil })
+	}
 	var lines []order.Line
-	for _, item := range r.items {
+	for _, item := range items {
 		ordered := where(r.Cart.Lines(), func(l order.Line) bool { return l.SKU == item.SKU })
 		if len(ordered) == 0 || len(r.options) > 0 {
 			ordered = []order.Line{r.lineOf(item)}
@@ -156,6 +189,11 @@ func (r *reading) inLine(line order.Line, a allergenName) []string {
 		return []string{f.contains(item.Name)}
 	}
 	said := []string{verdict(item.Name, a, f)}
+	for _, tag := range item.Tags {
+		if f.unknown && freeOf(tag, a) {
+			said = []string{"The menu marks the " + item.Name + " as " + spoken(tag) + ", and I don't know more than that."}
+		}
+	}
 	if f.clear() && !r.choicesClear(line, a.allergen) {
 		said = []string{"For the " + item.Name + ", that depends on what you choose."}
 	}
@@ -188,70 +226,6 @@ func (r *reading) choicesClear(line order.Line, a allergen) bool {
 		}
 	}
 	return true
-}
-
-// listByAllergen answers "which salads have nuts?" and "what is gluten-free?".
-func (r *reading) listByAllergen(a allergenName) []string {
-	var with, without, labels []string
-	var doubt bool
-	file := func(name string, f finding) {
-		if len(f.labels) > 0 {
-			with, labels = append(with, name), append(labels, f.labels...)
-		} else if f.clear() {
-			without = append(without, name)
-		} else {
-			doubt = true
-		}
-	}
-	if len(r.groups) > 0 && !r.groupIsCategory {
-		for _, g := range r.namedGroups() {
-			for _, o := range where(g.Options, r.optionInStock) {
-				file(o.Name, r.checkOptions(a.allergen, o))
-			}
-		}
-	} else {
-		for _, item := range where(r.filtered(), r.inStock) {
-			line := r.lineOf(item)
-			f := r.check(line, a.allergen)
-			f.unknown = f.unknown || !r.choicesClear(line, a.allergen)
-			file(item.Name, f)
-		}
-	}
-	var said []string
-	avoids := r.says("free", "without", "no", "not", "safe", "avoid", "celiac", "coeliac") || allergyWords.hasAny(r.terms)
-	if len(with) > 0 && (!avoids || len(without) == 0) {
-		said = append(said, "There is "+short(labels, "or")+" in the "+short(with, "and")+".")
-	} else if len(without) > 0 {
-		said = append(said, "The menu doesn't list "+a.name+" for the "+short(without, "or")+noTraces)
-	}
-	switch {
-	case said == nil:
-		said = []string{"I don't know which have " + a.name + "."}
-	case doubt:
-		said = append(said, "For some of the others, I don't know.")
-	}
-	if avoids {
-		said = append(said, r.freeOptions(a)...)
-	}
-	return said
-}
-
-// freeOptions tells of options that the owner has named for lacking the allergen.
-func (r *reading) freeOptions(a allergenName) []string {
-	var names []string
-	for _, g := range r.groupsOf(r.inCategory()) {
-		for _, o := range where(g.Options, r.optionInStock) {
-			if words := roots(o.Name); slices.Contains(words, root("free")) {
-				if named, _ := allergenAt(words); named.name == a.name {
-					names = append(names, o.Name)
-				}
-			}
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	return []string{"We also offer " + short(names, "and") + "."}
 }
 
 // allAllergens answers "what allergens are in it?".

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -18,6 +19,8 @@ type library struct {
 	descriptions map[*menu.Item]page
 	// holding counts the facts that have a term.
 	holding map[string]int
+	// allergens are those that any fact speaks of.
+	allergens allergen
 }
 
 // page is a passage as terms. The title is a fact's topic or an item's names.
@@ -48,9 +51,10 @@ func setOf(texts ...string) wordSet {
 }
 
 func newLibrary(m *menu.Menu) library {
-	l := library{descriptions: map[*menu.Item]page{}, holding: map[string]int{}}
+	l := library{descriptions: map[*menu.Item]page{}, holding: map[string]int{}, allergens: allergen{}}
 	for i, f := range m.Facts {
 		l.facts = append(l.facts, page{&m.Facts[i], setOf(f.Topic), setOf(f.Text), allergensIn(f.Topic + ". " + f.Text)})
+		maps.Copy(l.allergens, l.facts[i].allergens)
 		for t := range setOf(f.Topic, f.Text) {
 			l.holding[t]++
 		}
@@ -65,7 +69,7 @@ func (p page) has(term string) bool { return p.title[term] || p.text[term] }
 
 // weight is how much a word says about the matter of a question.
 func weight(word string) float64 {
-	if english.Ordinary(word) || unicode.IsDigit(rune(word[0])) {
+	if english.Ordinary(word) && !telling[term(word)] || unicode.IsDigit(rune(word[0])) {
 		return 0.4
 	}
 	return 1
@@ -107,25 +111,25 @@ func (r *reading) factByWords(needed []int) *menu.Fact {
 	var bestScore float64
 	content, topic := r.content(), topicWords[r.branchTopic()]
 	for _, p := range r.library.facts {
-		if r.covers(p, needed) == 0 {
+		// An everyday word in a fact's text is there by chance.
+		if !slices.ContainsFunc(needed, func(i int) bool { return p.title[r.terms[i]] || p.text[r.terms[i]] && weight(r.words[i]) == 1 }) {
 			continue
 		}
 		// A fact that says "closed" answers a question that says "open".
 		if r.covers(p, where(content, func(i int) bool { return !topic[r.terms[i]] || p.has(r.terms[i]) })) < leastCovered {
 			continue
 		}
-		var score, evidence float64
+		var score float64
 		for _, i := range content {
 			t := r.terms[i]
 			rarity := math.Log(1 + float64(len(r.library.facts))/float64(max(1, r.library.holding[t])))
 			if p.title[t] {
-				score, evidence = score+rarity*(1+1/float64(len(p.title))), evidence+1
+				score += rarity * (1 + 1/float64(len(p.title)))
 			} else if p.text[t] {
-				score, evidence = score+rarity, evidence+weight(r.words[i])
+				score += rarity
 			}
 		}
-		// One everyday word in the text is chance.
-		if evidence > 0.5 && score > bestScore {
+		if score > bestScore {
 			best, bestScore = p.fact, score
 		}
 	}
@@ -157,9 +161,12 @@ func (r *reading) fromWords() []string {
 			return description(item)
 		}
 	}
-	if len(r.items) == 0 && r.strange() && (r.Topic == order.TopicHave || r.Topic == order.TopicList) && !r.titled(rest) {
+	if len(r.items) == 0 && r.strange() && (r.browses() || r.asksPrice()) && !r.titled(rest) {
 		found := slices.DeleteFunc(r.filtered(), func(item *menu.Item) bool { return r.covers(r.library.descriptions[item], rest) < 0.7 })
-		if len(found) > 0 {
+		if len(found) > 0 && r.asksPrice() {
+			r.items = found
+			return r.prices()
+		} else if len(found) > 0 {
 			return r.offer(found)
 		}
 	}
@@ -169,15 +176,19 @@ func (r *reading) fromWords() []string {
 	return nil
 }
 
+// browses reports a question about what there is to order.
+func (r *reading) browses() bool { return r.Topic == order.TopicHave || r.Topic == order.TopicList }
+
 // titled reports a fact whose topic has one of the words.
 func (r *reading) titled(places []int) bool {
 	return slices.ContainsFunc(r.library.facts, func(p page) bool { return r.covers(page{title: p.title}, places) > 0 })
 }
 
 // The relevance floors for meaning. Shared words raise the relevance of a
-// passage whether or not it answers, so one that has some and lacks others needs more.
+// passage whether or not it answers, so one whose title has some and that lacks others needs more.
 const (
-	leastRelevant       = 0.36
+	leastRelevant       = 0.43
+	leastRelevantItem   = 0.47
 	leastRelevantShared = 0.62
 )
 
@@ -197,7 +208,7 @@ func (r *reading) fromMeaning(ctx context.Context) []string {
 	}
 	floor, has, lacks := leastRelevant, false, false
 	for _, i := range r.content() {
-		has, lacks = has || p.has(r.terms[i]), lacks || !p.has(r.terms[i]) && weight(r.words[i]) == 1
+		has, lacks = has || p.title[r.terms[i]], lacks || !p.has(r.terms[i]) && weight(r.words[i]) == 1
 	}
 	if has && lacks || r.hasSubject() {
 		floor = leastRelevantShared
@@ -206,7 +217,7 @@ func (r *reading) fromMeaning(ctx context.Context) []string {
 	case best.Relevance < floor:
 	case best.Fact != nil:
 		return []string{best.Fact.Text}
-	case !r.hasSubject() && !r.asksAllergens() && r.inStock(best.Item):
+	case best.Relevance >= leastRelevantItem && r.browses() && !r.hasSubject() && !r.asksAllergens() && r.inStock(best.Item):
 		return []string{"The nearest that I can find is the " + best.Item.Name + ".", best.Item.Description}
 	}
 	return nil

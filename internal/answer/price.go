@@ -20,6 +20,8 @@ func (r *reading) prices() []string {
 	}
 	byPrice := func(a, b *menu.Item) int { return cmp.Compare(r.least(r.lineOf(a)), r.least(r.lineOf(b))) }
 	switch {
+	case !r.hasSubject() && slices.ContainsFunc(r.rest(), func(i int) bool { return !priceWords[r.terms[i]] }):
+		return nil
 	case len(items) == 0 && len(r.options) == 0, len(r.groups) > 0 && !r.groupIsCategory && len(r.options) == 0:
 		return r.groupPrices()
 	case len(items) == 0:

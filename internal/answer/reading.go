@@ -247,17 +247,10 @@ func (r *reading) inherit() {
 		}
 	}
 	if len(r.items)+len(r.options)+len(r.groups) == 0 && r.category == "" {
-		r.category = r.Category
+		r.category = r.labels[strings.Join(terms(r.Category), " ")].category
 		for _, g := range r.menu.Groups {
 			if slices.Contains(r.Groups, g.ID) {
 				r.groups = append(r.groups, g)
-			}
-		}
-	}
-	if len(r.allergens) == 0 && len(r.options) == 0 && r.Topic == order.TopicDiet {
-		for _, name := range r.Allergens {
-			if !slices.ContainsFunc(r.items, func(item *menu.Item) bool { return allergensIn(item.Name).meets(allergenOf(name)) }) {
-				r.allergens = append(r.allergens, allergenName{spoken(name), allergenOf(name)})
 			}
 		}
 	}

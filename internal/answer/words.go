@@ -88,7 +88,7 @@ var asking = func() wordSet {
 		get got give go goes going come comes take make makes made want need like tell ask know wonder wondering question curious say
 		use uses used put sell offer serve carry accept allow allowed available possible able let chance happen way best good
 		kind kinds sort type types option options choice choices thing things stuff item items dish dishes menu order food
-		restaurant place store shop anywhere somewhere nearby near`) {
+		restaurant place store shop anywhere somewhere nearby near own`) {
 		set[w] = true
 	}
 	return set
@@ -97,16 +97,18 @@ var asking = func() wordSet {
 func empty(word string) bool { return asking[word] || english.Filler(word) }
 
 var (
+	// telling are everyday words in an order, but may be the matter of a question.
+	telling    = termsOf("new kid outside drive work phone")
 	priceWords = termsOf("price cost charge upcharge surcharge extra add additional dollar buck cheap cheapest cheaper expensive priciest least free run each")
 	// menuWords may stand in any question that the menu's fields answer.
-	menuWords = termsOf(`extra add include ingredient describe explain contain list left stock sold choose pick different
+	menuWords = termsOf(`extra add include ingredient describe explain contain list left stock sold choose pick different difference compare
 		flavor variety selection recommend top eat friendly suitable consider meal entree plain regular standard`)
 	allergyWords = termsOf("allergy intolerant intolerance sensitive sensitivity")
 	// dietWords may stand in a question that an allergen list answers.
 	dietWords = termsOf("free safe safely diet dietary product avoid information info severe severely base based inside")
 	// contactWords ask how food is handled, which no allergen list says.
 	contactWords = termsOf(`oil cross contact contamination contaminate trace same share separate separately dedicated cook prepare
-		kitchen facility equipment surface touch fryer handle glove`)
+		kitchen facility equipment surface touch fryer handle glove near next beside`)
 )
 
 // topicWords are the words of a plain question on each topic, and of the topic of an owner's fact that answers it.

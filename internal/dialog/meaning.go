@@ -38,8 +38,10 @@ const (
 
 	// A phrase that describes ("the fizzy one") is offered whatever is near. One
 	// that names ("a lobster roll") is more likely a dish that the menu lacks.
-	leastNearDescribed = 0.3
+	leastNearDescribed = 0.38
 	leastNearNamed     = 0.55
+	// mostBehind is how much less relevant than the nearest entry another may be.
+	mostBehind = 0.1
 )
 
 // ByMeaning returns a call's refiner that offers, as a question, what an unknown
@@ -147,30 +149,36 @@ func (b *byMeaning) seek(ctx context.Context, h understand.Hearing, phrase strin
 	if at == nil {
 		return order.Edit{}, false
 	}
-	floor := leastNearNamed
-	if describes.MatchString(h.Words[at[0]:at[1]]) {
-		floor = leastNearDescribed
-	} else if offered {
+	described := describes.MatchString(h.Words[at[0]:at[1]])
+	if offered && !described || !slices.ContainsFunc(english.Words(phrase), func(w string) bool { return !english.Ordinary(w) }) {
 		return order.Edit{}, false
 	}
-	if !slices.ContainsFunc(english.Words(phrase), func(w string) bool { return !english.Ordinary(w) }) {
-		return order.Edit{}, false
-	}
-	var near []retrieval.Entry
-	for _, n := range b.meaning.Entries(ctx, phrase) {
-		if n.Relevance >= floor {
-			near = append(near, n.Entry)
-		}
-	}
-	for _, e := range b.agent.Index().Search(phrase, near) {
-		if !slices.Contains(near, e) {
-			continue
-		}
-		if edit, ok := newEdit(h.Intents, b.agent.parser.Parse(h.Words[:at[0]]+nameOf(e)+h.Words[at[1]:], h.Context)); ok {
+	for _, e := range b.candidates(ctx, phrase, described) {
+		edit, ok := newEdit(h.Intents, b.agent.parser.Parse(h.Words[:at[0]]+nameOf(e)+h.Words[at[1]:], h.Context))
+		// An option can change a line, but is too little to make one of.
+		if ok && (e.Item != nil || edit.Target != 0) {
 			return edit, true
 		}
 	}
 	return order.Edit{}, false
+}
+
+// candidates fuses the rankings by meaning, words and sound, and keeps what is above the floor.
+func (b *byMeaning) candidates(ctx context.Context, phrase string, described bool) []retrieval.Entry {
+	floor, index := leastNearNamed, b.agent.Index()
+	var byWords []retrieval.Entry
+	if described {
+		floor, byWords = leastNearDescribed, index.Search(phrase)
+	}
+	var near []retrieval.Entry
+	found := b.meaning.Entries(ctx, phrase)
+	for _, n := range found {
+		// A word that only its description has is evidence enough: "the truffle one".
+		if n.Relevance >= max(floor, found[0].Relevance-mostBehind) || len(byWords) == 1 && byWords[0] == n.Entry {
+			near = append(near, n.Entry)
+		}
+	}
+	return slices.DeleteFunc(index.Search(phrase, near), func(e retrieval.Entry) bool { return !slices.Contains(near, e) })
 }
 
 func nameOf(e retrieval.Entry) string {

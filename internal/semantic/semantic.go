@@ -42,7 +42,9 @@ type model struct {
 }
 
 // relevance puts a similarity on a scale that one floor fits, whatever the model.
-func (m *model) relevance(similarity float64) float64 { return (similarity - m.chance) / (1 - m.chance) }
+func (m *model) relevance(similarity float64) float64 {
+	return (similarity - m.chance) / (1 - m.chance)
+}
 
 var unrelated = []string{
 	"How do I renew a passport?", "The violin has four strings.", "Glaciers carve deep valleys.", "two bowls of noodles",
