@@ -30,6 +30,9 @@ linters:
     - wastedassign
 
   settings:
+    misspell:
+      ignore-rules: [transferer]
+
     # The pure packages: the same inputs always give the same outputs, so a stored call can be replayed.
     # They may import only what is listed, which leaves out files, the network, logs and randomness.
     # The forbidigo exclusions below name the same packages.

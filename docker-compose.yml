@@ -41,7 +41,7 @@ services:
       interval: 10s
       timeout: 3s
       start_period: 30s
-    stop_grace_period: 1m
+    stop_grace_period: 80s
     depends_on:
       postgres: { condition: service_healthy }
       redis: { condition: service_healthy }
@@ -65,7 +65,7 @@ services:
     image: pgvector/pgvector:0.8.6-pg18
     restart: unless-stopped
     # Details and statements in the log would quote callers' data.
-    command: [postgres, -c, wal_level=logical, -c, log_error_verbosity=terse, -c, log_min_error_statement=panic]
+    command: [postgres, -c, wal_level=logical, -c, max_slot_wal_keep_size=4GB, -c, log_error_verbosity=terse, -c, log_min_error_statement=panic]
     environment:
       POSTGRES_USER: voiced
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it to the output of openssl rand -hex 24}

@@ -212,6 +212,7 @@ const (
 	RefusedUnclear   RefusalReason = "unclear"
 	RefusedTooLong   RefusalReason = "too_long"
 	RefusedPhone     RefusalReason = "bad_phone"
+	RefusedCard      RefusalReason = "card_number"
 	RefusedNoUndo    RefusalReason = "nothing_to_undo"
 	// RefusedNotHeard is a yes to a read-back that had not played.
 	RefusedNotHeard RefusalReason = "read_back_not_heard"

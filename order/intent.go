@@ -115,6 +115,8 @@ const (
 	// IntentUnclear is speech that was not understood. Words has the part in
 	// question, or is empty if that is the whole turn.
 	IntentUnclear IntentKind = "unclear"
+	// IntentCard gave a card number, which has been dropped from the turn.
+	IntentCard IntentKind = "card"
 	// IntentTooLong is a turn past the limit on words.
 	IntentTooLong IntentKind = "too_long"
 )

@@ -26,7 +26,7 @@ var intentSchema = sync.OnceValue(func() *jsonschema.Schema {
 				order.IntentCancel, order.IntentGoodbye, order.IntentPerson, order.IntentAsk, order.IntentChat,
 				order.IntentName, order.IntentPhone, order.IntentBadPhone, order.IntentAllergy, order.IntentMessage,
 				order.IntentStatus, order.IntentEarlier, order.IntentNewOrder,
-				order.IntentOffMenu, order.IntentNotInCart, order.IntentForbidden, order.IntentUnclear, order.IntentTooLong,
+				order.IntentOffMenu, order.IntentNotInCart, order.IntentForbidden, order.IntentUnclear, order.IntentTooLong, order.IntentCard,
 			}},
 			"lines":    object{"maxItems": maxLines},
 			"readings": object{"maxItems": maxLines},

@@ -19,6 +19,7 @@ var postgresSettings = []string{
 	"unix_socket_directories=", // A socket's path is limited to about 100 bytes; a data folder's is not.
 	"fsync=on",
 	"wal_level=logical",
+	"max_slot_wal_keep_size=4GB",
 	"max_connections=300",
 	"client_connection_check_interval=1s", // A long query must not outlive a killed client and block recovery.
 	"log_error_verbosity=terse",           // Details and statements quote callers' data.

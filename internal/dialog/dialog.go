@@ -56,6 +56,8 @@ type Dialog struct {
 	cfg    Config
 	branch branch.Snapshot
 	at     atomic.Pointer[position]
+	// wary is above zero for the turns just after a card was mentioned.
+	wary atomic.Int32
 }
 
 // position is where a call stands. It moves on only when a step is durable.

@@ -33,6 +33,9 @@ func (d *Dialog) Weigh(words string) Completeness {
 		return Unfinished // people pause in a message
 	}
 	weight := d.cfg.Agent.parser.Weigh(words, contextOf(state))
+	if _, card := withoutCard(words, state.Asked.Kind == order.AskPhone, d.wary.Load() > 0); card {
+		return weight
+	}
 	if weight == Open || weight == Complete {
 		d.warm(words, contextOf(state))
 	}
@@ -45,6 +48,9 @@ func (d *Dialog) understand(ctx context.Context, turn Turn) understand.Hearing {
 	h := understand.Hearing{Context: contextOf(state)}
 	// The database stores neither bad UTF-8 nor NUL.
 	h.Words = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(turn.Words, " "), "\x00", " "))
+	if heard, card := d.hearCard(h, turn.Keys); card {
+		return heard
+	}
 	switch {
 	case turn.Keys != "":
 		h.Words, h.Intents = "[keys "+turn.Keys+"]", d.keys(turn.Keys, h.Context)

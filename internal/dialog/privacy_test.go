@@ -47,3 +47,32 @@ func TestPersonalWordsAreNeitherLoggedNorCached(t *testing.T) {
 		}
 	}
 }
+
+func TestACardNumberIsNeverStored(t *testing.T) {
+	for _, turns := range [][]string{
+		{"two cookies, and it's 4111 1111 1111 1111"},
+		{"two cookies", "4111-1111-1111-1111."},
+		{"two cookies", "four one one one, one one one one, um, double one double one, eleven eleven"},
+		{"two cookies", "can I pay by card?", "4111", "1111 1111", "forty one eleven", "the code is 411"},
+	} {
+		call, err := eval.Begin(t.Context(), agent, "", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, words := range turns {
+			if err := call.Say(t.Context(), words); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if cart := eval.Describe(call.State().Cart.Lines()); cart != "2 COOKIE" || !strings.Contains(call.Reply.Text(), "can't take a card number") {
+			t.Errorf("%q left %s, and was answered %q", turns, cart, call.Reply.Text())
+		}
+		for _, r := range call.Records {
+			for _, p := range r.Private {
+				if strings.Contains(p.Text, "11") || strings.Contains(p.Text, "one one") || strings.Contains(p.Text, "eleven") {
+					t.Errorf("%q stored %q", turns, p.Text)
+				}
+			}
+		}
+	}
+}

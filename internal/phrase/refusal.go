@@ -21,6 +21,7 @@ var plainRefusals = map[order.RefusalReason]string{
 	order.RefusedElsewhere: "This order has already been placed or changed on another call, so I haven't sent it again.",
 	order.RefusedNoOrder:   "That doesn't match an order that I have.",
 	order.RefusedNotYours:  "I don't have an order from this phone to change or cancel.",
+	order.RefusedCard:      "I can't take a card number over the phone. " + Payment,
 	order.RefusedOffMenu:   "We don't have that.",
 	order.RefusedNoLine:    "I don't see that in your order.",
 	order.RefusedQuantity:  "I can take from one to " + Number(order.MaxQuantity) + " of an item, so I've left that as it was.",
