@@ -67,6 +67,11 @@ func (d *detector) feed(level, echo float64) time.Duration {
 	return sound
 }
 
+// masked says that the noise is so near the speaker's level that their quieter syllables are missed.
+func (d *detector) masked() bool {
+	return d.floor > quietestOnset-onsetMargin && d.peak-d.floor < speechRange
+}
+
 // stirring says that the last frames may be the start of a sound.
 func (d *detector) stirring() bool { return d.loud > 0 && d.hold == 0 }
 

@@ -202,6 +202,18 @@ func TestPausesInsideATurn(t *testing.T) {
 	}
 }
 
+func TestNoiseThatCouldHideASyllableLengthensTheWait(t *testing.T) {
+	for room, want := range map[float64]time.Duration{-62: waitListing, -38: waitListing + maskedWait} {
+		simulate(t, func(r *rig) {
+			r.line.room = room
+			r.answer()
+			r.say("a cheeseburger")
+			r.awaitReply()
+			r.wantTaken(want-60*ms, want+40*ms)
+		})
+	}
+}
+
 func TestACallerWhoWasCutOffGetsMoreTime(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.answer()

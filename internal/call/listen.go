@@ -86,6 +86,9 @@ func (l *loop) advance(frame []byte, sound time.Duration, isEcho bool) {
 	l.pos += audio.FrameTime
 	if sound > 0 {
 		l.turn.sound(span{l.pos - sound, l.pos})
+		if l.turn.doubt = 0; l.detector.masked() {
+			l.turn.doubt = maskedWait
+		}
 	} else if isEcho && l.pos-l.turn.lastSound > flushAfter/2 {
 		frame = roomNoise(l.detector.floor, uint32(l.pos))
 	}
@@ -120,6 +123,7 @@ func (l *loop) finishSpeech() {
 		l.turn, l.results = turn{}, nil
 		return
 	}
+	l.turn.doubt = 0
 	for range flushAfter / audio.FrameTime {
 		l.advance(silentFrame, 0, false)
 	}

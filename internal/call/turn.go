@@ -11,6 +11,8 @@ import (
 const (
 	// flushAfter is the silence that ends a sound, and has the recogniser finalise it.
 	flushAfter = 200 * time.Millisecond
+	// maskedWait is added to each wait where noise may be hiding a syllable.
+	maskedWait = 250 * time.Millisecond
 	// slack allows for the recogniser's times differing from the detector's.
 	slack = 60 * time.Millisecond
 	// wordless is how long a sound must go on with no words in it to count as background noise.
@@ -36,6 +38,8 @@ type turn struct {
 	sounds     []span        // that no final covers yet
 	soundSince time.Duration // where the unbroken run of those began
 	lastSound  time.Duration
+	// doubt is how much of the silence after that may be speech.
+	doubt time.Duration
 
 	finals    []string
 	partial   string
@@ -179,7 +183,7 @@ func (t *turn) ended(pos, wait time.Duration) bool {
 		// The detector cannot hear this caller, and the recogniser has not said that they stopped.
 		wait = max(wait, wordless)
 	}
-	return !t.pending() && pos-t.speech.end >= wait
+	return !t.pending() && pos-t.speech.end >= wait+t.doubt
 }
 
 // nudge is what the recogniser needs, for the turn to get its words.
@@ -202,7 +206,7 @@ func (t *turn) chase(pos time.Duration, now time.Time) nudge {
 		t.askedAt, t.retried = time.Time{}, false
 		return nudgeNone
 	}
-	quiet := pos-t.lastSound >= flushAfter
+	quiet := pos-t.lastSound >= flushAfter+t.doubt
 	if t.needsFlush(pos, quiet) {
 		t.flushed = pos
 		if t.askedAt.IsZero() {
