@@ -69,7 +69,8 @@ func printBranch(ctx context.Context, s *store.Store, branchID string) error {
 	}
 	rows := [][]string{
 		{"branch", b.ID}, {"name", b.Name}, {"time-zone", cmp.Or(b.TimeZone, "UTC")}, {"number", strings.Join(b.Numbers, ",")},
-		{"staff-number", b.StaffNumber}, {"address", b.Address}, {"hours", b.Hours.String()}, {"wait-minutes", fmt.Sprint(b.Wait().Minutes())},
+		{"staff-number", b.StaffNumber}, {"shared-number", strings.Join(b.SharedNumbers, ",")},
+		{"address", b.Address}, {"hours", b.Hours.String()}, {"wait-minutes", fmt.Sprint(b.Wait().Minutes())},
 		{"approval-over", over}, {"manager", strings.Join(b.Approval.Managers, ",")}, {"approval-minutes", fmt.Sprint(b.Approval.Within().Minutes())},
 	}
 	for _, text := range b.Specials {
@@ -88,6 +89,7 @@ type branchSetCmd struct {
 	TimeZone        *string  `env:"VOICED_SET_TIME_ZONE" placeholder:"ZONE" help:"Its time zone, such as America/Chicago."`
 	Number          *string  `env:"VOICED_SET_NUMBER" placeholder:"+1…,+1…" help:"The numbers that reach it."`
 	StaffNumber     *string  `env:"VOICED_SET_STAFF_NUMBER" placeholder:"+1…" help:"Where callers are put through to a person."`
+	SharedNumber    *string  `env:"VOICED_SET_SHARED_NUMBER" placeholder:"+1…,+1…" help:"Callers' numbers that many people use, such as a hotel's."`
 	Address         *string  `env:"VOICED_SET_ADDRESS" placeholder:"TEXT" help:"Its address, as it is said to callers."`
 	Hours           *string  `env:"VOICED_SET_HOURS" placeholder:"HOURS" help:"Such as \"mon-fri 11:00-14:00 17:00-22:00; sat,sun 12:00-01:00\", or always."`
 	WaitMinutes     *int     `env:"VOICED_SET_WAIT_MINUTES" placeholder:"N" help:"How long an order takes."`
@@ -121,6 +123,9 @@ func (c *branchSetCmd) edit(b *branch.Branch, currency menu.Currency) (err error
 	setIfGiven(&b.Approval.Minutes, c.ApprovalMinutes)
 	if c.Number != nil {
 		b.Numbers = nonEmpty(strings.Split(*c.Number, ","))
+	}
+	if c.SharedNumber != nil {
+		b.SharedNumbers = nonEmpty(strings.Split(*c.SharedNumber, ","))
 	}
 	if c.Manager != nil {
 		b.Approval.Managers = nonEmpty(strings.Split(*c.Manager, ","))
