@@ -146,7 +146,8 @@ func (s *spotter) record(n *name, t trail) {
 		Reworded:  t.reworded || unsaid == 0 && bits.OnesCount64(t.said) < len(n.stems),
 	}
 	if t.guesses > 0 {
-		m.Misheard = guessCost + t.distance/float64(max(1, t.sounds))
+		// A short word is more easily another word: "cake" is not "Coke".
+		m.Misheard = guessCost + t.distance/max(1, min(float64(t.sounds), 1.25*float64(t.sounds-2)+0.75))
 	}
 	if m.Misheard <= mostMisheard && (unsaid == 0 || m.Misheard <= mostMisheard/2) {
 		s.matches = append(s.matches, m)

@@ -86,6 +86,15 @@ func joinNumbers(tokens []Token) []Token {
 	out := tokens[:0]
 	for i := 0; i < len(tokens); {
 		t := tokens[i]
+		if last := len(out) - 1; last >= 0 && out[last].Text == "number" {
+			// "Two number twos."
+			if single := strings.TrimSuffix(strings.Replace(t.Text, "xes", "x", 1), "s"); numberWords[single] > 0 {
+				tokens[i].Text = single
+			}
+		} else if last >= 0 && out[last].Number >= 0 && t.Text == "s" {
+			i++
+			continue
+		}
 		n, used := spokenNumber(tokens[i:])
 		if used == 0 {
 			out = append(out, t)

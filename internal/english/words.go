@@ -11,6 +11,7 @@ var data embed.FS
 var (
 	ordinary      = wordSet("ordinary")
 	adjectives    = wordSet("adjectives")
+	foodLike      = wordSet("foodlike")
 	fillers       = wordSet("fillers")
 	abbreviations = wordSet("abbreviations")
 	contractions  = wordMap("contractions")
@@ -59,8 +60,11 @@ func Ordinary(word string) bool {
 	if ordinary[word] {
 		return true
 	}
+	if foodLike[word] {
+		return false
+	}
 	for _, ending := range []string{"s", "ing", "ed", "ly"} {
-		if base, ok := strings.CutSuffix(word, ending); ok && len(base) > 3 && (ordinary[base] || ending != "s" && ordinary[base+"e"]) {
+		if base, ok := strings.CutSuffix(word, ending); ok && (len(base) > 3 && ordinary[base] || len(base) > 2 && ending != "s" && ordinary[base+"e"]) {
 			return true
 		}
 	}
@@ -81,15 +85,11 @@ func Stem(word string) string {
 	if Plural(word) {
 		word = word[:len(word)-1]
 	}
-	if n := len(word); n > 3 {
-		switch {
-		case strings.HasSuffix(word, "ie"):
-			return word[:n-1]
-		case word[n-1] == 'y':
-			return word[:n-1] + "i"
-		case word[n-1] == 'e' && hasAnySuffix(word[:n-1], "o", "ch", "sh", "ss", "x", "i"):
-			return word[:n-1]
-		}
+	switch n := len(word); {
+	case n > 2 && word[n-1] == 'y':
+		return word[:n-1] + "i"
+	case n > 3 && hasAnySuffix(word, "ie", "oe", "che", "she", "sse", "xe"):
+		return word[:n-1]
 	}
 	return word
 }

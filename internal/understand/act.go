@@ -10,8 +10,16 @@ import (
 
 // act carries out what the clause says of a mention.
 func (r *reader) act(m *mention) {
+	if m.fewer {
+		r.clause = clause{verb: cueRemove, link: cueRemove}
+	}
 	if m.head != nil && r.meansOption(m) {
 		m.wishes = []wish{{chunk: *m.head, nested: keep(m.wishes, func(x wish) bool { return x.is(cueMenu, cueSize) })}}
+		if v := m.vessel; v != nil && len(v.options) > 0 && offers(m.head.options[0].entry.Groups, v.options) {
+			x := wish{chunk: *v}
+			x.cue = cueMenu
+			m.wishes[0].nested = append(m.wishes[0].nested, x)
+		}
 		for _, hint := range m.hints {
 			if hint.is(cueExtra, cueDouble) {
 				m.wishes[0].amount = order.Extra
@@ -20,6 +28,7 @@ func (r *reader) act(m *mention) {
 			}
 		}
 		m.head, m.hints = nil, nil
+		m.marks = slices.DeleteFunc(m.marks, func(c cue) bool { return c == cueSideOf && m.wishes[0].options[0].entry.Group.Max == 1 })
 	}
 	if m.marked(cueVague) && m.head != nil {
 		r.report(order.IntentUnclear, m.span)
@@ -59,6 +68,8 @@ func (r *reader) meansOption(m *mention) bool {
 	case r.swap != nil:
 		return true
 	case m.definite() && isLine:
+		return false
+	case m.marked(cueSideOf) && r.link != cueWith && x.items[0].whole() && !some(anywhere, func(at place) bool { return at.needed && labelled(at.entry.Group.Name, stems("side")) }):
 		return false
 	case some(anywhere, func(at place) bool { return at.needed }):
 		return m.quantity <= 1 || slices.ContainsFunc(r.live(), func(w *row) bool { return r.needs(w, x) && w.quantity() >= m.quantity })
@@ -112,11 +123,13 @@ func (r *reader) actOnItem(m *mention) {
 		r.insteadOfItem(m, rows)
 	case r.verb == cueChange && !r.replacing && known:
 		r.aimChange(m, rows)
-	case r.verb == cueChange && !r.replacing && m.definite() && !r.chunk(m.next).is(cueEdge, cueChat) && len(r.Cart) > 0:
+	case r.verb == cueChange && !r.replacing && m.definite() && len(r.live()) > 0:
 		r.missing(m)
 	case known && !m.marked(cueAnother) && r.restates(m, rows, instead):
 		r.restate(m, rows)
 	case r.replacing && len(r.scope) > 0 && !m.marked(cueAnother) && !r.alsoFollows(m) || instead && r.chunk(m.next).cue != cueInsteadOf && len(r.scope) > 0:
+		r.replace(m)
+	case r.corrective(m):
 		r.replace(m)
 	case known && m.marked(cueAnother, cueSame) && !m.marked(cuePortion) && (len(m.wishes) == 0 || m.marked(cueSame)):
 		r.again(m, rows[len(rows)-1:])
@@ -132,6 +145,25 @@ func (r *reader) actOnItem(m *mention) {
 	if r.link != cueWithout || !r.negated {
 		r.link = cueEdge
 	}
+}
+
+// corrective reports "no, a cappuccino" after a latte: the caller was misheard.
+// "No, can I get a cappuccino" could be either, and is read both ways.
+func (r *reader) corrective(m *mention) bool {
+	if !r.correcting || r.adding || r.understood || m.marked(cueAnother) || r.alsoFollows(m) {
+		return false
+	}
+	rows := keep(r.live(), func(w *row) bool {
+		own := r.menu.Item(w.line().SKU)
+		return slices.ContainsFunc(r.candidates(m), func(item *menu.Item) bool {
+			return own.Category == item.Category && item.Category != "" || shared(r.names[own], r.names[item]) > 0
+		})
+	})
+	if len(rows) == 0 || r.verb == cueWant && r.tokens[m.from-1].Text != "wanted" && r.pick(2) == 1 {
+		return false
+	}
+	r.scope = prefer(rows, func(w *row) bool { return slices.Contains(r.scope, w) && r.asked(order.AskMore) })
+	return true
 }
 
 // leadingWishes hands over the options said before any item: "olives and ham on a pizza".
@@ -179,8 +211,10 @@ func (r *reader) restates(m *mention, rows []*row, instead bool) bool {
 	switch {
 	case r.replacing || instead || r.ahead(m, cueRestate):
 		return true
+	case r.chunk(m.next).is(cueWithout) && r.chunk(m.next+1).is(cueNumber) && !last.fresh:
+		return true // "Two, not one."
 	case m.definite() && (r.verb != cueWant || last.fresh && !m.counted() && len(m.wishes) == 0):
-		return described || len(m.wishes) > 0 || last.fresh || r.restating || r.asked(order.AskChoice)
+		return described || len(m.wishes) > 0 || last.fresh || r.restating || r.asked(order.AskChoice) || !r.adding && m.quantity == 0
 	case r.adding || r.alsoFollows(m):
 		return false
 	case last.fresh:
@@ -188,7 +222,7 @@ func (r *reader) restates(m *mention, rows []*row, instead bool) bool {
 		return len(m.marks) == 0 && slices.Contains(r.scope, last) && !next.is(cueWith) && (len(last.leading) < 2 && len(m.wishes) == 0 || r.continues(m, last))
 	case m.definite():
 		return described || r.restating
-	case r.asked(order.AskChoice) && last.origin == r.Asked.Line:
+	case r.asked(order.AskChoice) && (last.origin == r.Asked.Line || slices.ContainsFunc(m.wishes, func(x wish) bool { return r.needs(last, x) })):
 		return m.quantity <= 1 || m.quantity == last.quantity() || r.pieceOption(r.menu.Item(last.line().SKU), m.quantity) != nil
 	}
 	return r.restating && !last.touched
@@ -271,14 +305,19 @@ func (r *reader) restate(m *mention, rows []*row) {
 	}
 	r.flush()
 	r.pointed = m.definite()
+	if r.chunk(m.first-1).is(cueOnly) || r.chunk(m.first-2).is(cueOnly) && r.chunk(m.first-1).is(cueWant) {
+		r.justThat(m, rows)
+	}
 }
 
-// recount makes identical rows add up to n.
+// recount makes rows, and any others of the same food, add up to n.
 func (r *reader) recount(rows []*row, n int) {
-	for _, w := range rows[:len(rows)-1] {
-		w.gone = true
+	last := rows[len(rows)-1]
+	for _, w := range r.live() {
+		twin := !w.touched && !last.fresh && w.origin != last.origin && w.line().Key(r.menu) == last.line().Key(r.menu)
+		w.gone = twin || slices.Contains(rows, w)
 	}
-	rows[len(rows)-1].setQuantity(n)
+	last.setQuantity(n)
 	r.understood = true
 }
 
@@ -287,7 +326,7 @@ func (r *reader) remove(m *mention, rows []*row) {
 		if r.verb == cueRemove {
 			r.missing(m)
 		}
-		r.acts = append(r.acts, cueChat)
+		r.acts, r.link = append(r.acts, cueChat), cueEdge
 		return
 	}
 	all := m.marked(cueAll, cueBoth, cueThem) || m.head != nil && m.head.plural && m.quantity == 0
@@ -321,7 +360,8 @@ func (r *reader) missing(m *mention) {
 		s = span{m.unknown[0].from, m.to}
 	}
 	r.report(order.IntentNotInCart, s)
-	r.scope, r.lost, r.understood = nil, true, true
+	r.cost += costStray
+	r.scope, r.substitute, r.lost, r.understood = nil, nil, true, true
 	r.replacing = r.verb == cueChange && m.head != nil
 }
 
@@ -381,6 +421,9 @@ func (r *reader) succeed(w *row, old []*row) {
 // replace puts the mention's item in the place of the scope, or of its likeliest row.
 func (r *reader) replace(m *mention) {
 	old := r.scope
+	if varied := keep(r.live(), func(w *row) bool { return len(r.variants(w, *m.head)) > 0 }); r.vague && !m.head.items[0].whole() && len(varied) > 0 {
+		old = varied[len(varied)-1:]
+	}
 	if variants := r.variants(old[len(old)-1], *m.head); len(variants) > 0 && !m.head.items[0].whole() {
 		head := *m.head
 		head.items = variants
@@ -419,4 +462,62 @@ func (r *reader) variants(w *row, c chunk) []fit[*menu.Item] {
 		best = append(best, exactly(f.entry))
 	}
 	return best
+}
+
+// keepsOnly reads the end of "cancel everything except the soup", if that begins at a chunk.
+func (r *reader) keepsOnly(at int) bool {
+	for r.chunk(at).is(cueOff, cueOrdinary) {
+		at++
+	}
+	if !r.chunk(at).is(cueBut, cueWithout) {
+		return false
+	}
+	var kept []*row
+	for ; r.chunk(at).is(cueBut, cueWithout, cueAnd); at = r.at {
+		m, ok := r.mentionAt(at + 1)
+		if !ok || m.head == nil || len(r.named(m.head)) == 0 {
+			break
+		}
+		r.at = m.next
+		kept = append(kept, r.referents(m)...)
+	}
+	if len(kept) > 0 {
+		r.removeAllBut(kept)
+	}
+	return len(kept) > 0
+}
+
+func (r *reader) removeAllBut(kept []*row) {
+	for _, w := range r.live() {
+		w.gone = !slices.Contains(kept, w)
+	}
+	r.point(kept)
+	r.clause = clause{}
+}
+
+// multiply reads "double the fries", and reports whether a mention of rows followed.
+func (r *reader) multiply(times int) bool {
+	m, ok := r.mentionAt(r.at)
+	if !ok || !m.definite() || len(m.wishes) > 0 {
+		return false
+	}
+	rows := r.oneOf(r.referents(m), m.head != nil && m.head.plural)
+	for _, w := range rows {
+		w.setQuantity(w.quantity() * times)
+		r.at = m.next
+		r.point(rows)
+	}
+	return len(rows) > 0
+}
+
+// justThat reads "just the soup" when the cart has more. Said alone it may only mean "nothing else".
+func (r *reader) justThat(m *mention, rows []*row) {
+	others := keep(r.live(), func(w *row) bool { return !slices.Contains(rows, w) })
+	switch {
+	case len(others) == 0 || !m.marked(cueThe) || m.quantity != 0 || !r.chunk(m.next).is(cueEdge, cueChat, cueDone):
+	case r.verb == cueWant || r.asked(order.AskConfirm, order.AskChange) || slices.ContainsFunc(r.chunks[:m.first], func(c chunk) bool { return c.is(cueRethink, cueRepair) }):
+		r.removeAllBut(rows)
+	default:
+		r.report(order.IntentUnclear, span{m.from - 1, m.to})
+	}
 }

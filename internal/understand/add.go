@@ -3,6 +3,7 @@ package understand
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"voiced/internal/english"
 	"voiced/menu"
@@ -11,6 +12,8 @@ import (
 )
 
 func exactly[T any](entry T) fit[T] { return fit[T]{entry, &retrieval.Match{}} }
+
+var coldWords = stems("iced cold frozen")
 
 // narrowed returns the fits of a mention's head, narrowed by the words before
 // it, and the wishes and hints that were not parts of the name.
@@ -23,8 +26,13 @@ func (r *reader) narrowed(m *mention) (items []fit[*menu.Item], wishes []wish, h
 		}
 		return len(both) > 0
 	}
+	// A "hot" one is the plain item, if the menu also has it iced.
+	iced := func(s span) bool {
+		return r.tokens[s.from].Text == "hot" && slices.ContainsFunc(items[1:], func(f fit[*menu.Item]) bool { return shared(r.names[f.entry], coldWords) > 0 })
+	}
+	m.unknown = slices.DeleteFunc(m.unknown, iced)
 	for _, c := range m.hints {
-		if !narrow(c) {
+		if !narrow(c) && !iced(c.span) {
 			hints = append(hints, c)
 		}
 	}
@@ -64,7 +72,11 @@ func (r *reader) add(m *mention) *row {
 		// "A burger" is not a combo, and "a cola" is not a diet cola, when there is the plain one.
 		fits = keep(fits, func(f fit[*menu.Item]) bool { return !r.extendsAny(f.entry, fits) })
 	}
-	if s, ok := r.strange(m, fits[0]); ok {
+	if len(fits) > 1 {
+		fits = r.likeNeighbour(m, fits)
+		slices.SortStableFunc(fits, func(a, b fit[*menu.Item]) int { return r.position[a.entry] - r.position[b.entry] })
+	}
+	if s, ok := r.strange(m, wishes, fits[0]); ok {
 		r.offMenu(m, s)
 		return nil
 	}
@@ -75,7 +87,7 @@ func (r *reader) add(m *mention) *row {
 	for _, f := range fits {
 		w.lines = append(w.lines, order.Line{SKU: f.entry.SKU})
 	}
-	w.offered = len(fits) == 1 && !joined && r.tooLoose(m, fits[0])
+	w.offered = len(fits) == 1 && !joined && r.tooLoose(m, fits[0]) || r.lost && r.replacing
 	w.guessed = len(fits) == 1 && fits[0].doubtful()
 	for _, s := range joinSpans(m.unknown) {
 		if i := slices.IndexFunc(r.chunks, func(c chunk) bool { return c.from == s.to && c.is(cueMenu) }); i >= 0 {
@@ -84,9 +96,17 @@ func (r *reader) add(m *mention) *row {
 		r.report(order.IntentOffMenu, s)
 	}
 	for _, c := range hints {
-		r.report(order.IntentOffMenu, span{c.from, m.head.to})
+		if !c.is(cueExtra) || !m.counted() {
+			r.report(order.IntentOffMenu, span{c.from, m.head.to})
+		}
+	}
+	if m.marked(cueAll) && m.quantity == 0 {
+		r.report(order.IntentUnclear, m.span)
 	}
 	m.wishes = wishes
+	if m.marked(cueA) && strings.HasPrefix(strings.TrimPrefix(fits[0].entry.Name, "#"), fmt.Sprint(m.quantity)) {
+		m.quantity = 0 // "A 12" is its number on the menu.
+	}
 	r.countPieces(m, fits[0].entry)
 	r.open(w, m)
 	return w
@@ -119,9 +139,6 @@ func (r *reader) open(w *row, m *mention) {
 		if x.part.IsHalf() {
 			w.halves = 2
 		}
-		if x.is(cuePlain) && len(r.chunk(m.next-1).items) > 1 {
-			continue
-		}
 		r.grantOrDefer(w, x)
 	}
 	for _, o := range w.chosen {
@@ -132,9 +149,17 @@ func (r *reader) open(w *row, m *mention) {
 
 // strange finds the words of a mention that make it something which the menu
 // lacks: an unknown word before a part of a name, or one that ends the phrase.
-func (r *reader) strange(m *mention, best fit[*menu.Item]) (span, bool) {
+func (r *reader) strange(m *mention, wishes []wish, best fit[*menu.Item]) (span, bool) {
 	s := m.head.span
-	if n := len(m.unknown); n > 0 && m.unknown[n-1].to == s.from && (!best.whole() || best.doubtful()) {
+	if n := len(wishes) - 1; n >= 0 && !best.whole() && wishes[n].to == s.from && !wishes[n].isSize() && wishes[n].is(cueMenu) && !r.offeredBy(*m.head, wishes[n].chunk) {
+		s.from = wishes[n].from
+	}
+	// If the menu has several kinds of it, an unknown word before it is one more kind.
+	varied := !best.whole() || best.doubtful() || slices.ContainsFunc(m.head.items[1:], func(f fit[*menu.Item]) bool { return !f.Headless && f.entry != best.entry.Combo })
+	if n := len(m.hints) - 1; n >= 0 && varied && m.hints[n].to == s.from && m.hints[n].is(cueMenu) && !m.hints[n].namesItem(best.entry.SKU) {
+		s.from = m.hints[n].from
+	}
+	if n := len(m.unknown); n > 0 && m.unknown[n-1].to == s.from && varied {
 		s.from = m.unknown[0].from
 	}
 	if v := m.vessel; v != nil && english.Stem(r.tokens[v.from].Text) == "slice" && len(v.items)+len(v.options) == 0 && slices.ContainsFunc(best.entry.Groups, isSize) {
@@ -152,16 +177,17 @@ func (r *reader) strange(m *mention, best fit[*menu.Item]) (span, bool) {
 // tooLoose reports a part of a name that may well be something else: "a beer" for root beer.
 func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
 	if f.whole() {
-		return false
+		return f.doubtful() && f.End-f.Start == 1
 	}
 	said := r.stemsOf(m.head.span)
-	if f.Misheard > 0 {
+	// "Lamb tikka" may not be lamb tikka masala, where there is also a chicken tikka.
+	if f.Misheard > 0 || len(said) > 1 && f.Headless && r.endings[said[len(said)-1]] {
 		return true
 	}
 	if len(said) > 1 || m.next > 0 && r.chunk(m.next-1).span != m.head.span {
 		return f.Missing > 0.6 && len(said) > 1
 	}
-	return !f.Headless && !labelled(f.entry.Category, said) && !m.definite() || f.Missing > 0.7
+	return !f.Headless && !labelled(f.entry.Category, said) && !m.definite() || f.Missing > 0.7 || len(m.marks) == 0 && !r.understood && r.verb == cueEdge && r.asked(order.AskChoice)
 }
 
 // narrowRow lets a name settle a row that could still be several things: "a sandwich, the tuna".
@@ -218,17 +244,38 @@ func (r *reader) countPieces(m *mention, item *menu.Item) {
 func (r *reader) offMenu(m *mention, s span) {
 	r.flush()
 	r.report(order.IntentOffMenu, s)
+	r.substitute = nil
 	offer := order.Edit{}
 	if rows := alive(r.scope); r.replacing && len(rows) == 1 {
 		offer.Target = rows[0].origin
 	}
-	if item := r.nearest(s); item != nil && !r.negated {
+	item := r.nearest(s)
+	if m.head != nil && m.head.items[0].whole() && m.head.to == s.to {
+		item = m.head.items[0].entry
+	}
+	if item != nil && !r.negated {
 		offer.Lines = []order.Line{{SKU: item.SKU, Quantity: max(1, m.quantity)}}
 		intent := saying(order.IntentClarify, r.text(s))
 		intent.Readings = []order.Edit{offer}
 		r.remarks = append(r.remarks, intent)
+		r.substitute = &offer.Lines[0]
+		for _, x := range m.wishes {
+			r.dressSubstitute(x)
+		}
 	}
 	r.scope, r.pool, r.lost, r.understood, r.replacing, r.link = nil, nil, true, true, false, cueEdge
+}
+
+// dressSubstitute puts on the offered item what was asked for on the missing one.
+func (r *reader) dressSubstitute(x wish) {
+	if r.substitute == nil {
+		return
+	}
+	if w := (&row{lines: []order.Line{*r.substitute}}); r.takes(w, x) {
+		x.nested = nil
+		r.grant(w, x)
+		*r.substitute = w.line()
+	}
 }
 
 // nearest returns an item of the same kind as a phrase's last word, or one that sounds like the whole.
@@ -326,7 +373,7 @@ func (r *reader) unplaced(rows []*row, x wish) {
 	sized := slices.ContainsFunc(item.Groups, isSize)
 	switch {
 	case x.is(cuePlain, cueEverything), !x.without && shared(r.stemsOf(x.span), r.names[item]) == len(r.stemsOf(x.span)) && x.amount == "":
-	case x.is(cueSize) && w.fresh && (!sized && len(x.options) == 0 || r.tokens[x.from].Text == "regular"):
+	case x.is(cueSize) && w.fresh && !sized && len(x.options) == 0, x.isSize() && !sized && r.tokens[x.from].Text == "regular":
 		// It comes in one size, so that is the one.
 	case x.is(cueMenu, cueSize) && len(x.options) > 0 && x.options[0].whole() && x.options[0].Misheard == 0 && item.Groups.Option(x.options[0].entry.ID) == nil:
 		// The machine refuses it, and says why.
@@ -388,4 +435,24 @@ func (r *reader) dropSummaries() {
 		}
 		w.gone = total == w.quantity()
 	}
+}
+
+// likeNeighbour reads "a lamb and a chicken korma", or "a chicken korma and a lamb", as two kormas.
+func (r *reader) likeNeighbour(m *mention, fits []fit[*menu.Item]) []fit[*menu.Item] {
+	if rows := alive(r.scope); len(rows) > 0 && rows[len(rows)-1].fresh && fits[0].Headless {
+		before := r.names[r.menu.Item(rows[len(rows)-1].line().SKU)]
+		fits = prefer(fits, func(f fit[*menu.Item]) bool {
+			return len(before) > 1 && shared(before[1:], r.names[f.entry]) == len(before)-1
+		})
+	}
+	at := m.next
+	if r.chunk(at).is(cueAnd) {
+		at++
+	}
+	later, ok := r.mentionAt(at)
+	if !ok || later.head == nil || !later.counted() || !m.counted() {
+		return fits
+	}
+	kind := r.stemsOf(span{later.head.from + 1, later.head.to})
+	return prefer(fits, func(f fit[*menu.Item]) bool { return len(kind) > 0 && shared(kind, r.names[f.entry]) == len(kind) })
 }

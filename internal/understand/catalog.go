@@ -16,17 +16,36 @@ type catalog struct {
 	// "a large with olives". It is the only item with the group, or the plain one of its kind.
 	owners map[*menu.Group]*menu.Item
 	// names holds the stems of each item's name.
-	names      map[*menu.Item][]string
+	names map[*menu.Item][]string
+	// compounds lists, under a word of a category, its items with a word that ends so.
+	compounds map[string][]*menu.Item
+	// endings holds the last word of each item's name.
+	endings map[string]bool
+	// position is each item's place on the menu.
+	position   map[*menu.Item]int
 	categories []string
 	tags       []string
 	allergens  []string
 }
 
 func newCatalog(m *menu.Menu) catalog {
-	c := catalog{labels: map[string]bool{}, owners: map[*menu.Group]*menu.Item{}, names: map[*menu.Item][]string{}}
+	c := catalog{
+		labels: map[string]bool{}, owners: map[*menu.Group]*menu.Item{}, names: map[*menu.Item][]string{},
+		compounds: map[string][]*menu.Item{}, position: map[*menu.Item]int{}, endings: map[string]bool{},
+	}
 	users := map[*menu.Group][]*menu.Item{}
-	for _, item := range m.Items {
-		c.names[item] = stems(item.Name)
+	for i, item := range m.Items {
+		c.names[item], c.position[item] = stems(item.Name), i
+		var last string
+		if name := c.names[item]; len(name) > 0 {
+			last = name[len(name)-1]
+		}
+		c.endings[last] = true
+		for _, kind := range stems(item.Category) {
+			if endsWith(last, kind) {
+				c.compounds[kind] = append(c.compounds[kind], item)
+			}
+		}
 		c.categories = append(c.categories, item.Category)
 		c.tags = append(c.tags, item.Tags...)
 		c.allergens = append(c.allergens, item.Allergens...)
@@ -124,4 +143,20 @@ func pieces(o *menu.Option) int {
 		return tokens[0].Number
 	}
 	return 0
+}
+
+// endsWith reports a compound such as "milkshake", whose last part is a word of its own.
+func endsWith(compound, word string) bool {
+	return len(word) > 3 && len(compound) > len(word)+2 && strings.HasSuffix(compound, word)
+}
+
+// usualSize returns the size that a caller means by "regular", or nil.
+func usualSize(g *menu.Group) *menu.Option {
+	if !isSize(g) {
+		return nil
+	}
+	if i := slices.IndexFunc(g.Options, func(o *menu.Option) bool { return strings.EqualFold(o.Name, "medium") }); g.Default == nil && i >= 0 {
+		return g.Options[i]
+	}
+	return g.Default
 }

@@ -72,7 +72,7 @@ func (f fit[T]) flaws() float64 { return flaws(f.Match) }
 func (f fit[T]) whole() bool    { return f.Missing == 0 }
 
 // doubtful reports a guess at the sounds that the caller should be asked about.
-func (f fit[T]) doubtful() bool { return f.Misheard > 0.2 }
+func (f fit[T]) doubtful() bool { return f.Misheard > 0.19 }
 
 // tied returns the best of some fits, and those that are as good. Parts of
 // names are all as good: "burger" is no more a short name than a long one.
@@ -108,3 +108,6 @@ func prefer[T any](all []T, wanted func(T) bool) []T {
 func (c chunk) namesItem(sku string) bool {
 	return slices.ContainsFunc(c.items, func(f fit[*menu.Item]) bool { return f.entry.SKU == sku })
 }
+
+// isSize reports a word such as "large", whether or not the menu has it.
+func (c chunk) isSize() bool { return c.is(cueSize) || c.otherwise == cueSize }

@@ -85,6 +85,8 @@ func (r *reader) answer(others []order.Intent) (order.IntentKind, bool) {
 	switch {
 	case r.asked(order.AskWhich):
 		return order.IntentNo, len(r.picked) == 0 && (no || r.said(cueUndo) && changed || r.replacesOffer())
+	case r.asked(order.AskResume) && yes != no:
+		return map[bool]order.IntentKind{true: order.IntentYes, false: order.IntentNo}[yes], !r.said(cueOkay) || !changed
 	case changed:
 		return "", false
 	case no:
@@ -134,14 +136,14 @@ func (r *reader) trailsOff() bool {
 	}
 	word := r.tokens[last.to-1].Text
 	switch last.cue {
-	case cueAnd, cueOr, cueWith, cueFor, cueOf, cueTo, cueA, cueThe, cueSome, cuePortion, cueInsteadOf, cueChange, cueAdd, cueRethink:
+	case cueAnd, cueOr, cueWith, cueFor, cueOf, cueTo, cueA, cueThe, cueSome, cueInsteadOf, cueChange, cueAdd, cueRethink:
 		return word != "added" && word != "toppings" && word != "topping" && word != "filling"
-	case cueBut:
-		return word == "but"
+	case cueBut, cuePortion:
+		return word == "but" || word == "of"
 	case cueWant:
 		return !r.understood && !r.said(cueAffirm, cueDone) && word != "order" || r.chunk(len(r.chunks)-2).is(cueAnd, cueOrdinary) && word != "order" && !r.said(cueAffirm, cueDone)
 	case cueAlso:
-		return last.to-last.from > 1 && r.tokens[last.from+1].Text == "will" || word == "plus" || r.chunk(len(r.chunks)-2).is(cueAnd)
+		return word == "plus" || r.chunk(len(r.chunks)-2).is(cueAnd)
 	case cueWithout:
 		return r.parts == 0
 	}

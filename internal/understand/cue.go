@@ -16,13 +16,15 @@ const (
 // Verbs.
 const (
 	cueWant      cue = "want"
-	cueAlso      cue = "also" // what follows is an addition, even if the cart has the like
+	cueWillHave  cue = "will_have" // like cueWant, but of an item it is an order, not a wish about the cart
+	cueAlso      cue = "also"      // what follows is an addition, even if the cart has the like
 	cueAdd       cue = "add"
 	cueBe        cue = "be"
 	cueWithout   cue = "without"
 	cueRemove    cue = "remove"
 	cueOff       cue = "off" // the end of "take the onions off"
 	cueChange    cue = "change"
+	cueKeep      cue = "keep"
 	cueInstead   cue = "instead"
 	cueInsteadOf cue = "instead_of"
 	cueRepair    cue = "repair"  // what follows replaces what was just said

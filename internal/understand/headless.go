@@ -13,19 +13,22 @@ func (r *reader) actHeadless(m *mention) {
 	points := m.marked(cueIt, cueThem, cueBoth, cueAll, cueOther, cueOrdinal, cuePicked) || m.marked(cueThe) && (m.label != nil || r.endsInOne(m))
 	switch {
 	case m.marked(cuePicked):
-		if rows := r.referents(m); m.quantity > 0 && len(rows) > 0 {
-			rows[0].setQuantity(m.quantity)
+		for _, w := range keep(r.scope, func(*row) bool { return m.quantity > 0 }) {
+			w.setQuantity(m.quantity)
 		}
 		r.clause = clause{}
 	case len(m.unknown) > 0:
 		r.actUnknown(m)
 	case m.marked(cueAnother, cueSame) && (len(m.wishes) == 0 || m.marked(cueSame) || r.endsInOne(m) || m.wishes[0].otherwise == cueSize):
 		r.actAgain(m)
+	case m.label != nil && !points && len(m.label.items) > 0 && m.counted() && !r.itemFollows(m) && !r.labels[english.Stem(r.tokens[m.label.from].Text)]:
+		m.head = m.label
+		r.actOnItem(m)
 	case m.label != nil && !points:
 		r.actLabel(m)
 	case points:
 		r.actPointer(m)
-	case m.counted() && !r.negated && r.verb != cueInsteadOf:
+	case m.counted() && (!r.negated || r.link == cueOn) && r.verb != cueInsteadOf:
 		r.actCounted(m)
 	default:
 		if r.verb == cueInsteadOf && len(m.wishes) == 0 {
@@ -169,7 +172,7 @@ func (r *reader) refuseKind(label chunk) bool {
 	for _, w := range alive(r.scope) {
 		label.cue, label.options = cueMenu, nil
 		for _, c := range w.line().Choices(r.menu) {
-			if !c.Without && labelled(c.Option.Group.Name, words) && c.Option.Group.Max != 1 {
+			if !c.Without && labelled(c.Option.Group.Name, words) && (c.Option.Group.Max != 1 || !c.Named) {
 				label.options = append(label.options, exactly(c.Option))
 			}
 		}
@@ -177,12 +180,12 @@ func (r *reader) refuseKind(label chunk) bool {
 			r.hear(wish{chunk: label})
 			return true
 		}
-		if slices.ContainsFunc(r.menu.Item(w.line().SKU).Groups, func(g *menu.Group) bool { return g.Min > 0 && labelled(g.Name, words) }) {
-			r.report(order.IntentOffMenu, span{label.from - 1, label.to})
-			return true
-		}
 	}
-	return false
+	if !r.requires(label) && (label.plural || !r.hasGroup(words) || shared(words, stems("drink side dessert")) > 0) {
+		return false
+	}
+	r.report(order.IntentOffMenu, span{max(0, label.from-1), label.to})
+	return true
 }
 
 // actPointer deals with a mention of rows by a pronoun, a place in the order or a description.
@@ -196,7 +199,13 @@ func (r *reader) actPointer(m *mention) {
 		return
 	}
 	aims := r.link == cueOn || r.link == cueFor || r.link == cueTo && r.verb != cueChange
-	if !aims && (r.verb != cueInsteadOf) {
+	if n := len(r.pending) - 1; n >= 0 && r.pending[n].to == m.from && m.marked(cueBoth, cueAll) && !r.describedAfter(m) && r.chunk(m.first).pause == english.NoPause {
+		last := r.pending[n] // "Toast both."
+		r.pending = r.pending[:n]
+		r.flush()
+		r.pending, aims = []wish{last}, true
+	}
+	if !aims && r.verb != cueInsteadOf {
 		r.flush()
 	}
 	if m.label != nil && r.aimAtGroup(m) {
@@ -231,6 +240,8 @@ func (r *reader) actPointer(m *mention) {
 		r.replacing = true
 		r.hearAll(&mention{wishes: m.wishes})
 		r.vague = m.marked(cueIt) && pronoun
+	case m.quantity > 0 && m.marked(cueOf) && len(rows) == 1 && rows[0].fresh && !rows[0].numbered && rows[0].quantity() < m.quantity:
+		rows[0].setQuantity(m.quantity)
 	case m.quantity > 0 && m.marked(cueOf) && r.verb == cueWant && !r.describedAfter(m):
 		r.again(m, rows[len(rows)-1:])
 	case pronoun && !m.marked(cueBoth, cueAll, cueOf) && !r.describedAfter(m) && !next.is(cueA, cueNumber):
@@ -333,13 +344,15 @@ func (r *reader) actCounted(m *mention) {
 	switch {
 	case m.quantity == 0 && len(m.wishes) == 0 && !m.marked(cueAnother):
 		// "A", and then nothing that it could count.
+	case len(rows) > 0 && r.asked(order.AskChoice) && !r.understood && r.verb != cueChange && r.pieceOption(r.menu.Item(rows[0].line().SKU), m.quantity) != nil:
+		r.amend(m, rows)
 	case r.verb == cueRemove && len(m.wishes) == 0 && len(rows) > 0:
 		r.remove(m, rows[len(rows)-1:])
 	case (r.link == cueOn || r.link == cueFor) && len(r.pending) > 0 && len(m.wishes) == 0 && len(rows) > 0 && r.verb != cueChange:
 		r.aim(m, rows)
 	case len(r.mentioned) > 0 && !r.understood && r.verb != cueChange && !r.asked(order.AskChoice):
 		r.addMentioned(m)
-	case len(m.wishes) == 0 && (next.is(cueOrdinary) && r.mayDescribe(next) && len(wishes) == 0 && r.chunk(m.next+1).is(cueEdge, cueOrdinary, cueAnd)):
+	case len(m.wishes) == 0 && (next.is(cueOrdinary) && r.mayDescribe(next) && len(wishes) == 0 && r.endsPhrase(m.next+1)):
 		// "One moment", "two people".
 	case r.verb == cueChange && !r.replacing && len(rows) > 0 && rows[len(rows)-1].quantity() > m.quantity && m.quantity > 0 && (len(wishes) > 0 || next.is(cueA, cueTo, cueFor)):
 		r.flush()
@@ -357,9 +370,12 @@ func (r *reader) actCounted(m *mention) {
 		r.hearAll(&mention{wishes: m.wishes})
 	case len(rows) > 0 && next.is(cueEdge, cueChat, cueDone, cueRestate) && (r.link != cueAnd && !r.adding) && !r.asked(order.AskChoice, order.AskName, order.AskPhone) && (rows[len(rows)-1].fresh && !rows[len(rows)-1].numbered || !r.understood && len(rows) == 1):
 		r.amend(m, rows)
-	case r.pool != nil && r.parts > 0 && next.is(cueFor):
-	case next.is(cueFor) && r.pool != nil:
-		r.parts++
+	case len(rows) > 0 && m.vessel != nil && rows[len(rows)-1].fresh && !rows[len(rows)-1].numbered && r.link == cueEdge:
+		r.amend(m, rows) // "Fries times two."
+	case m.quantity == 1 && (r.lost || r.verb == cueWant && len(rows) == 1 && rows[0].fresh && r.link == cueWant), next.is(cueBe) && r.chunk(m.next+1).is(cueA, cueThe):
+		// "I'll have one" of what was just named; "one is a latte".
+	case r.pool != nil && (next.is(cueFor) || next.is(cueChat) && r.tokens[next.from].Text == "for"):
+		r.parts++ // "One for me."
 	default:
 		r.report(order.IntentUnclear, m.span)
 	}
@@ -385,11 +401,8 @@ func (r *reader) amend(m *mention, rows []*row) {
 			rows = r.oneOf(rows, false)
 			w = rows[len(rows)-1]
 		}
-		twins := keep(r.live(), func(other *row) bool {
-			return other == w || !w.touched && other.line().Key(r.menu) == w.line().Key(r.menu)
-		})
-		r.recount(twins, max(0, m.quantity))
-		r.scope = twins[len(twins)-1:]
+		r.scope = []*row{w}
+		r.recount(r.scope, max(0, m.quantity))
 		r.replacing = r.replacing && len(m.wishes) > 0
 	}
 	r.hearAll(&mention{wishes: m.wishes})
@@ -411,7 +424,7 @@ func (r *reader) wishesAfter(m *mention) []wish {
 				return []wish{{chunk: r.latest.chunk, without: true}}
 			}
 		case c.is(cueAnd) && len(wishes)+len(m.wishes) > 0:
-		case !c.is(cueWith, cueOn, cueBe, cueExtra, cueLight, cueHalf, cueOnly, cueThe, cueDouble, cueSome, cueKind, cueTo, cueAlso, cueOrdinary) && (!c.is(cueA) || !r.chunk(i-1).is(cueWith, cueBe, cueOn)):
+		case !c.is(cueWith, cueOn, cueBe, cueExtra, cueLight, cueHalf, cueOnly, cueThe, cueDouble, cueSome, cueKind, cueTo, cueAlso, cueWant, cueOrdinary) && (!c.is(cueA) || !r.chunk(i-1).is(cueWith, cueBe, cueOn)):
 			return wishes
 		}
 	}
@@ -452,12 +465,16 @@ func (r *reader) divides(m *mention) bool {
 		pool = alive(r.scope)[len(alive(r.scope))-1]
 	}
 	n := max(1, m.quantity)
+	if m.quantity == 0 && r.parts > 0 && len(m.wishes) > 0 && slices.ContainsFunc(alive(r.scope), func(w *row) bool { return r.needs(w, m.wishes[0]) }) {
+		return false
+	}
 	if pool == nil || pool.gone || n > pool.quantity() || n == pool.quantity() && r.parts == 0 || r.link == cueWith && m.quantity == 0 {
 		return false
 	}
-	if m.head != nil && (!slices.ContainsFunc(pool.lines, func(l order.Line) bool { return slices.Contains(r.candidates(m), r.menu.Item(l.SKU)) }) || !pool.fresh ||
-		r.parts == 0 && (len(pool.line().Modifiers)+len(r.pending) > 0 || r.link != cueEdge || !r.partsAddUp(m, pool))) {
-		return false
+	if m.head != nil {
+		bare := !pool.dressed && len(r.pending) == 0 && !slices.ContainsFunc(pool.leading, func(g *menu.Group) bool { return !isSize(g) })
+		sized := len(pool.leading) > 0 && slices.ContainsFunc(m.wishes, wish.isSize)
+		return pool.fresh && len(r.kindsOf(pool, m)) > 0 && !sized && (r.parts > 0 || bare && r.link == cueEdge && r.partsAddUp(m, pool))
 	}
 	wishes := append(slices.Clone(m.wishes), r.wishesAfter(m)...)
 	for _, x := range wishes {
@@ -466,12 +483,16 @@ func (r *reader) divides(m *mention) bool {
 			return false
 		}
 	}
-	if m.head == nil && !slices.ContainsFunc(wishes, func(x wish) bool { return r.takes(pool, x) }) || m.quantity == 0 && (len(m.wishes) == 0 || !r.needs(pool, m.wishes[0]) || r.parts == 0 && !r.chunk(m.next).is(cueAnd)) {
+	if !slices.ContainsFunc(wishes, func(x wish) bool { return r.takes(pool, x) || x.isSize() && r.tokens[x.from].Text == "regular" }) {
+		return false
+	}
+	// "A" counts only in a list that makes up the whole: "two lattes, a small and a large".
+	if m.quantity == 0 && (len(m.wishes) == 0 || r.parts == 0 && (r.link == cueAnd || !r.partsAddUp(m, pool))) {
 		return false
 	}
 	// "Two with ham and one with olives" is three.
 	dressed := pool.dressed || slices.ContainsFunc(r.pending, func(x wish) bool { return !x.without }) || slices.ContainsFunc(pool.leading, func(g *menu.Group) bool { return g.Max != 1 })
-	if r.parts == 0 && pool.fresh && (dressed && r.link == cueAnd && !wishes[0].without || r.link == cueWith && r.countsOption(m)) {
+	if r.parts == 0 && pool.fresh && (dressed && r.link == cueAnd && !wishes[0].without || r.link == cueWith && r.countsOption(m) && !r.restFollows(m)) {
 		return false
 	}
 	r.pool = pool
@@ -482,8 +503,8 @@ func (r *reader) divides(m *mention) bool {
 func (r *reader) partsAddUp(m *mention, pool *row) bool {
 	total := 0
 	for _, c := range r.chunks[m.first:] {
-		if c.is(cueNumber) && total < pool.quantity() {
-			total += c.number
+		if c.is(cueNumber, cueA) && total < pool.quantity() {
+			total += max(1, c.number)
 		}
 	}
 	return total == pool.quantity()
@@ -499,7 +520,11 @@ func (r *reader) takePart(m *mention) {
 	r.pointed, r.negated, r.part = !part.fresh, false, ""
 	r.parts++
 	if m.head != nil {
-		part.lines = prefer(part.lines, func(l order.Line) bool { return slices.Contains(r.candidates(m), r.menu.Item(l.SKU)) })
+		kinds, line := r.kindsOf(part, m), part.line()
+		part.lines, part.offered = nil, false
+		for _, item := range kinds {
+			part.lines = append(part.lines, r.moved(line, item))
+		}
 	}
 	for _, x := range m.wishes {
 		x.firm = true
@@ -532,7 +557,7 @@ func (r *reader) addElided(m *mention, wishes []wish) bool {
 		w.lines = []order.Line{line}
 	} else if item := r.implied(wishes); item != nil && (len(wishes) > 1 || !r.anyTakes(wishes[0])) {
 		w.lines = []order.Line{{SKU: item.SKU}}
-		w.offered = len(wishes) == 1 && m.quantity == 0
+		w.offered = len(wishes) == 1
 		r.cost += costStray
 	} else {
 		return false
@@ -558,4 +583,19 @@ func (r *reader) laterItem(m *mention) *menu.Item {
 		at = later.next
 	}
 	return nil
+}
+
+// kindsOf returns those of a mention's items that are a row's item or a kind of it: a garden pizza is a pizza.
+func (r *reader) kindsOf(w *row, m *mention) []*menu.Item {
+	return keep(r.candidates(m), func(item *menu.Item) bool {
+		return slices.ContainsFunc(w.lines, func(l order.Line) bool {
+			own := r.menu.Item(l.SKU)
+			return own == item || labelled(own.Category, r.names[own]) && own.Category == item.Category
+		})
+	})
+}
+
+// restFollows reports "…and the other" after a mention.
+func (r *reader) restFollows(m *mention) bool {
+	return slices.ContainsFunc(r.chunks[m.next:min(m.next+6, len(r.chunks))], func(c chunk) bool { return c.is(cueOther) })
 }

@@ -16,7 +16,8 @@ type lattice struct {
 	*turn
 	edges [][]chunk
 	// matches are the menu's, by span. They are spelled out only for chunks that are used.
-	matches map[span][]*retrieval.Match
+	matches     map[span][]*retrieval.Match
+	distinctive []bool
 }
 
 func (t *turn) newLattice() *lattice {
@@ -25,6 +26,7 @@ func (t *turn) newLattice() *lattice {
 	t.notePlay(found)
 	for i := range t.tokens {
 		l.addCues(i)
+		l.distinctive = append(l.distinctive, distinctive(t.tokens[i]))
 	}
 	for i := range found {
 		l.addMatch(&found[i])
@@ -71,7 +73,14 @@ func (l *lattice) addCues(i int) {
 	for _, h := range cues.at(l.tokens, i) {
 		n, _ := strconv.Atoi(h.detail)
 		// Of two cues with the same words, the later in the file is the more particular.
-		l.add(chunk{span: h.span, cue: cue(h.kind), detail: h.detail, number: n, cost: costCue - float64(h.rank)/1e6})
+		c := chunk{span: h.span, cue: cue(h.kind), detail: h.detail, number: n, cost: costCue - float64(h.rank)/1e6}
+		if h.slots[len(h.slots)-1].choices[0][0] == "$" {
+			c.cost -= 1e-3 // One that fills its clause is more particular still.
+		}
+		if c.is(cueWillHave) {
+			c.cue, c.detail = cueWant, string(cueWillHave)
+		}
+		l.add(c)
 	}
 	word := chunk{span: span{i, i + 1}, cue: cueUnknown, cost: costUnknown}
 	switch {
@@ -99,7 +108,7 @@ func (l *lattice) addMatch(m *retrieval.Match) {
 	switch asked, busy := l.use(m); {
 	case asked && m.Misheard == 0:
 		cost = min(cost, costCue-0.02+flaws(m)/100)
-	case m.Missing > 0 && !slices.ContainsFunc(words, distinctive):
+	case m.Missing > 0 && !slices.Contains(l.distinctive[s.from:s.to], true):
 		return
 	case !busy:
 		cost += costIdle
@@ -195,15 +204,22 @@ func (l *lattice) cheapest(avoid span) (path []chunk, cost float64) {
 	return path, costs[0]
 }
 
-// checkAdjective keeps the "black" of "black beans" from standing for black olives.
+// checkAdjective keeps the first word of "black beans" and "almond milk" from
+// standing for black olives or an almond croissant.
 func (l *lattice) checkAdjective(c *chunk, next chunk) {
-	if !c.is(cueMenu) || !next.is(cueMenu) || next.pause != english.NoPause || len(c.options) == 0 || c.options[0].whole() || c.cost < costCue {
+	if !c.is(cueMenu) || !next.is(cueMenu) || next.pause != english.NoPause || len(next.options) == 0 || c.cost < costCue+costIdle {
 		return
 	}
-	if english.Adjective(l.tokens[c.to-1].Text) && len(next.options) > 0 {
-		if c.options = nil; len(c.items) == 0 || !next.namesItem(c.items[0].entry.SKU) && len(next.items) == 0 {
-			c.cue, c.items = cueUnknown, nil
-		}
+	if len(c.options) > 0 && c.options[0].whole() || len(c.items) > 0 && !c.items[0].Headless {
+		return
+	}
+	describes := english.Adjective(l.tokens[c.to-1].Text) || !next.options[0].whole() && !next.options[0].Headless
+	if !describes {
+		return
+	}
+	c.options = nil
+	if !slices.ContainsFunc(c.items, func(f fit[*menu.Item]) bool { return offers(f.entry.Groups, next.options) }) {
+		c.cue, c.items = cueUnknown, nil
 	}
 }
 
@@ -223,7 +239,7 @@ func (l *lattice) spellOut(c chunk) chunk {
 	seen := map[retrieval.Entry]bool{}
 	for _, m := range matches {
 		// A guess at the sounds is no rival to words that are on the menu as they stand.
-		if m.Misheard > 0 && (c.cue != cueMenu || matches[0].Misheard == 0 && m.Misheard > 0.1) {
+		if m.Misheard > 0 && (c.cue != cueMenu || matches[0].Misheard == 0 && (m.Misheard > 0.1 || m.Missing > 0)) {
 			continue
 		}
 		for _, e := range m.Entries {
@@ -237,10 +253,35 @@ func (l *lattice) spellOut(c chunk) chunk {
 			seen[e] = true
 		}
 	}
+	l.addKin(&c)
 	for _, other := range l.edges[c.from] {
 		if c.cue == cueMenu && other.span == c.span && !other.is(cueMenu, cueUnknown, cueEcho) && (c.otherwise == cueEdge || other.cue != cueOrdinary && other.cue != cueKind) {
 			c.otherwise, c.number = other.cue, other.number
 		}
 	}
 	return c
+}
+
+// addKin adds what a word means on this menu though no name holds it: "burger"
+// is a cheeseburger too, and "regular" is the usual size.
+func (l *lattice) addKin(c *chunk) {
+	if c.to-c.from > 1 {
+		return
+	}
+	stem := english.Stem(l.tokens[c.from].Text)
+	if stem == "regular" {
+		for _, g := range l.menu.Groups {
+			if o := usualSize(g); l.inPlay[g] && o != nil && !offers(menu.Groups{g}, c.options) {
+				c.options = append(c.options, fit[*menu.Option]{o, &retrieval.Match{Reworded: true}})
+			}
+		}
+	}
+	if len(c.items) == 0 || c.items[0].whole() || c.items[0].Misheard > 0 {
+		return
+	}
+	for _, item := range l.compounds[stem] {
+		if !c.namesItem(item.SKU) {
+			c.items = append(c.items, fit[*menu.Item]{item, &retrieval.Match{Missing: 0.5}})
+		}
+	}
 }

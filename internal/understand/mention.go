@@ -22,7 +22,9 @@ type mention struct {
 	marks []cue
 	// quantity is 0 if none was said, and -1 for "zero".
 	quantity, ordinal int
-	wishes            []wish
+	// fewer is true for "one less".
+	fewer  bool
+	wishes []wish
 	// hints are parts of item names before the head: "iced" in "iced oat milk latte".
 	hints   []chunk
 	unknown []span
@@ -95,6 +97,9 @@ func (r *reader) readOpening(m *mention, at int) int {
 		case c.is(cuePortion):
 			m.vessel = &c
 		case c.is(openings...), opened && c.is(cueOf):
+		case m.quantity > 0 && (r.tokens[min(c.from, len(r.tokens)-1)].Text == "less" || r.tokens[min(c.from, len(r.tokens)-1)].Text == "fewer") && c.is(cueLight):
+			m.fewer = true
+			continue
 		case opened && c.is(cueExtra) && r.meansAnother(m, at):
 			c.cue = cueAnother
 		case opened && c.is(cueOnly, cuePraise) && len(c.options) == 0:
@@ -119,7 +124,7 @@ func (r *reader) endsOpening(m *mention, at int) bool {
 	case last == cueIt || last == cueThem:
 		return !c.is(cueAll, cueBoth, cueOrdinal, cueOther, cueSame) && !r.isProWord(m, at)
 	case c.is(cueA) || c.is(cueNumber) && c.pause != english.NoPause:
-		return m.definite()
+		return m.definite() || c.is(cueA) && last == cueNumber && r.verb == cueChange
 	}
 	return false
 }
@@ -170,7 +175,7 @@ func (r *reader) readBody(m *mention, at int, opened bool) bool {
 			return part == "" || len(m.wishes) > 0
 		}
 		if w, next, ok := r.wishAt(at); ok && (next == at+1 || !r.heads(next-1)) {
-			w.part, w.without = part, begun && r.chunk(at-1).is(cueNo)
+			w.part, w.without = part, r.chunk(at-1).is(cueNo) && at-1 == start
 			m.wishes, at = append(m.wishes, w), next
 			continue
 		}
@@ -254,12 +259,17 @@ func (r *reader) heads(at int) bool {
 			return false
 		}
 		joined := !slices.ContainsFunc(r.chunks[at+1:i+1], func(c chunk) bool { return c.is(cueAnd) || c.pause != english.NoPause })
-		if joined && !c.items[0].whole() && len(r.combined(next.items, next, c)) > 0 {
+		describes := i == at+1 && (!c.items[0].whole() && !labelled(c.items[0].entry.Category, r.stemsOf(c.span)) || c.items[0].Misheard > 0.1) && (len(c.options) == 0 || !r.playing(c)) && !c.plural &&
+			!next.namesItem(c.items[0].entry.SKU) && !labelled(c.items[0].entry.Category, r.stemsOf(next.span))
+		if joined && (describes || !c.items[0].whole() && len(r.combined(next.items, next, c)) > 0) {
 			return false
 		}
 		if len(next.options) == 0 {
 			break
 		}
+	}
+	if rows := alive(r.scope); len(rows) > 0 && r.chunk(at-1).is(cueA, cueNumber) && !r.anyTakes(wish{chunk: c}) && len(r.variants(rows[len(rows)-1], c)) > 0 {
+		return true // "Two almond croissants and one butter."
 	}
 	return len(c.options) == 0 || c.items[0].flaws() <= c.options[0].flaws()+costReworded || !r.playing(c)
 }
@@ -271,7 +281,7 @@ func (r *reader) afterHead(at int) int {
 		c := r.chunk(at)
 		word := r.stemsOf(c.span)
 		sameKind := c.is(cueMenu) && c.to-c.from == 1 && !r.offeredBy(head, c) && (c.otherwise == cueKind || c.namesItem(head.items[0].entry.SKU) && !c.items[0].whole() ||
-			labelled(head.items[0].entry.Category, word) && (len(c.items) == 0 || !c.items[0].whole()))
+			labelled(head.items[0].entry.Category, word) && (len(c.items) == 0 || !c.items[0].whole() || head.items[0].Headless))
 		if c.pause != english.NoPause || !c.is(cueKind) && !sameKind && (!c.is(cueChange) || !slices.Equal(word, []string{"sub"})) {
 			return at
 		}
@@ -295,7 +305,7 @@ func (r *reader) leadsItsHead(m *mention) bool {
 	}
 	listed := slices.ContainsFunc(r.chunks[m.first:m.next], func(c chunk) bool { return c.is(cueAnd) })
 	sized := first.is(cueSize) || len(first.options) > 0 && isSize(first.options[0].entry.Group)
-	return sized && !r.chunk(m.first-1).is(cueOn) || !listed && !r.negated && (r.link == cueAnd || r.chunk(m.first).pause != english.NoPause || r.link == cueWant)
+	return !listed && (sized && !r.chunk(m.first-1).is(cueOn) || !r.negated && (r.link == cueAnd || r.chunk(m.first).pause != english.NoPause || r.link == cueWant))
 }
 
 // readHeadless reads the options straight after an opening: "a large", "the spicy one".

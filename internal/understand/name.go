@@ -59,7 +59,7 @@ func (t *turn) nameStart() (at, from int, sure bool) {
 	}
 	for _, h := range intros {
 		word := t.tokens[h.from].Text
-		if t.asked(order.AskName) || word == "this" || word == "i" && !t.Named || t.asked(order.AskConfirm, order.AskChange) && h.to < len(t.tokens) && capitalised(t.tokens[h.to].Raw) {
+		if t.asked(order.AskName) || word == "this" || word == "order" || (word == "i" || word == "it" && len(t.Cart) == 0) && !t.Named || t.asked(order.AskConfirm, order.AskChange) && h.to < len(t.tokens) && capitalised(t.tokens[h.to].Raw) {
 			if words, _ := t.nameWords(h.to, false); len(words) > 0 {
 				return h.to, h.from, false
 			}
@@ -104,7 +104,7 @@ func (t *turn) nameWords(at int, sure bool) (words []string, end int) {
 		if (!sure || end > at || len(cues.at(t.tokens, end)) > 0) && (onMenu || isEnglish && (!given || !alone) && !initial) {
 			break
 		}
-		if !sure && !t.asked(order.AskName) && (strings.HasSuffix(tok.Text, "ing") || strings.HasSuffix(tok.Text, "ed") || t.tokens[at-1].Text == "am") && !capitalised(tok.Raw) {
+		if !sure && !t.asked(order.AskName) && end == at && (strings.HasSuffix(tok.Text, "ing") || strings.HasSuffix(tok.Text, "ed") || at > 1 && t.tokens[at-2].Text != "this") && !capitalised(tok.Raw) {
 			break
 		}
 		words = append(words, capitalise(tok.Raw))

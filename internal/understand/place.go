@@ -130,8 +130,8 @@ func refuse(line *order.Line, at place, mod order.Modifier) {
 	} else {
 		drop(line, at)
 	}
-	if g.Max == 1 && g.Min > 0 && !at.included && at.entry != g.Default || at.full && !at.present && isSize(g) {
-		return
+	if at.full && (g.Min > 0 || isSize(g)) && at.entry != g.Default {
+		return // "Large, not small" needs no refusal.
 	}
 	if !slices.ContainsFunc(*mods, func(m order.Modifier) bool { return m.ID == mod.ID && m.Without && m.Amount == mod.Amount }) {
 		*mods = append(*mods, mod)

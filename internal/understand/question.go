@@ -12,7 +12,7 @@ func (r *reader) inquire(chunks []chunk) {
 	intent := r.inquiry(s, chunks)
 	q := intent.Inquiry
 	bare := !slices.ContainsFunc(chunks, func(c chunk) bool { return c.is(cueMenu, cueUnknown, cueKind) })
-	if q.Topic == order.TopicPrice && bare && len(r.mentioned) == 0 && len(r.Cart) > 0 {
+	if q.Topic == order.TopicPrice && bare && len(r.mentioned) == 0 && (len(r.Cart) > 0 || len(q.SKUs) > 0) {
 		r.acts = append(r.acts, cueRecap)
 		return
 	}
@@ -32,7 +32,7 @@ func (r *reader) inquiry(s span, chunks []chunk) order.Intent {
 	words := r.stemsOf(s)
 	var inNames []span
 	for _, c := range chunks {
-		if c.is(cueMenu) && (c.to-c.from > 1 || len(c.items) > 0 && c.items[0].whole()) {
+		if c.is(cueMenu) && c.cost < costCue+costPartial/2 && !slices.Contains(r.stemsOf(c.span), "free") && (c.to-c.from > 1 || len(c.items) > 0 && c.items[0].whole()) {
 			inNames = append(inNames, span{c.from - s.from, c.to - s.from})
 		}
 	}
@@ -60,6 +60,9 @@ func (r *reader) inquiry(s span, chunks []chunk) order.Intent {
 	if q.Topic != order.TopicDiet && !slices.Contains(words, "free") && !slices.Contains(words, "without") && !slices.Contains(words, "no") {
 		q.Allergens = nil
 	}
+	if slices.Contains([]order.Topic{order.TopicHours, order.TopicAddress, order.TopicPayment, order.TopicAgent, order.TopicNumber}, q.Topic) {
+		q = order.Inquiry{Topic: q.Topic}
+	}
 	r.resolveIt(&q, chunks)
 	intent := saying(order.IntentAsk, r.text(s))
 	intent.Inquiry = q
@@ -78,6 +81,9 @@ func appendNew(list []string, more ...string) []string {
 // nameEntries fills in the items, options, groups and category that the chunks name.
 func (r *reader) nameEntries(q *order.Inquiry, chunks []chunk) {
 	for i, c := range chunks {
+		// A question may hold any word at all, so only a near miss is taken for a name.
+		c.items = keep(c.items, func(f fit[*menu.Item]) bool { return f.Misheard < 0.1 })
+		c.options = keep(c.options, func(f fit[*menu.Option]) bool { return f.Misheard < 0.1 })
 		if !c.is(cueMenu, cueKind, cueSideOf, cueCombo) {
 			continue
 		}
@@ -103,11 +109,14 @@ func (r *reader) nameEntries(q *order.Inquiry, chunks []chunk) {
 				q.SKUs = appendNew(q.SKUs, f.entry.SKU)
 			}
 		}
-		if wholeOption && !labels || !wholeItem && !labels && !strange {
+		if !wholeItem && !labels && (wholeOption || !strange && !slices.Contains(words, "free")) {
 			for _, f := range tied(c.options) {
 				q.Options = appendNew(q.Options, f.entry.ID)
 			}
 		}
+	}
+	for _, sku := range q.SKUs {
+		q.Options = prefer(q.Options, func(id string) bool { return r.menu.Item(sku).Groups.Option(id) != nil })
 	}
 	// Of groups that share a name, those of the item in question are meant.
 	for _, sku := range slices.Concat(q.SKUs, r.focusSKUs()) {
@@ -142,7 +151,7 @@ func (r *reader) topic(q order.Inquiry, found hits, chunks []chunk) order.Topic 
 		topic = order.Topic(h.detail)
 	}
 	first := r.tokens[chunks[0].from].Text
-	listing := first == "what" || first == "which"
+	listing := first == "what" || first == "which" || first == "i" || first == "we"
 	dietary := len(q.Tags)+len(q.Allergens)+len(found.of("diet")) > 0
 	pointing := len(q.SKUs) > 0 || slices.ContainsFunc(chunks, func(c chunk) bool { return c.is(cueIt, cueThem, cueThe) || r.tokens[c.to-1].Text == "it" })
 	switch topic {
@@ -159,7 +168,7 @@ func (r *reader) topic(q order.Inquiry, found hits, chunks []chunk) order.Topic 
 			return order.TopicList
 		case dietary && (len(q.Options) == 0 || len(q.Allergens) > 0 || len(q.Tags) > 0):
 			return order.TopicDiet
-		case len(q.SKUs) > 0 && (listing || len(q.Options) > 0):
+		case len(q.SKUs) > 0 && listing, pointing && len(q.Options) > 0:
 			return order.TopicDescribe
 		}
 	}
@@ -185,9 +194,13 @@ func (r *reader) resolveIt(q *order.Inquiry, chunks []chunk) {
 	if !aboutItem || len(q.SKUs) > 0 || !slices.ContainsFunc(chunks, says) && (len(q.Options)+len(q.Groups) == 0 || q.Topic == order.TopicDiet) && len(chunks) > 1 {
 		return
 	}
-	if len(r.mentioned) > 0 {
+	if before := keep(r.chunks, func(c chunk) bool {
+		return c.to <= chunks[0].from && c.is(cueMenu) && len(c.items) > 0 && c.items[0].whole()
+	}); len(before) > 0 {
+		q.SKUs = []string{before[len(before)-1].items[0].entry.SKU}
+	} else if len(r.mentioned) > 0 {
 		q.SKUs = r.mentioned
-	} else if skus := r.focusSKUs(); len(skus) > 0 {
+	} else if skus := r.focusSKUs(); len(skus) > 0 && (len(q.Groups) == 0 || slices.ContainsFunc(r.menu.Item(skus[0]).Groups, func(g *menu.Group) bool { return g.ID == q.Groups[0] })) {
 		q.SKUs = skus[:1]
 	}
 }

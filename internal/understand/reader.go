@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"voiced/internal/english"
+	"voiced/menu"
 	"voiced/order"
 )
 
@@ -22,6 +23,8 @@ type reader struct {
 	vague bool
 	// lost is true while the words are about something that is not in the draft.
 	lost bool
+	// substitute is the line offered in its place, if any.
+	substitute *order.Line
 	// under is the path of the nested choice being spoken of.
 	under []string
 	// pending wishes wait for words such as "on the burger" to say whose they
@@ -42,6 +45,8 @@ type reader struct {
 	remarks []order.Intent
 	// mentioned is the SKUs last asked about.
 	mentioned []string
+	// correcting is true after a "no" that opens the turn.
+	correcting bool
 	// understood is true once any words have been put to use.
 	understood bool
 	// cost grows with each strain in the reading.
@@ -81,6 +86,9 @@ func (t *turn) read(chunks []chunk, choice int) *reader {
 		if r.at == len(r.chunks) {
 			break
 		}
+		if r.verb == cueRemove && r.chunk(r.at).is(cueEverything, cueAll) && r.keepsOnly(r.at+1) {
+			continue
+		}
 		if m, ok := r.mentionAt(r.at); ok {
 			r.at = m.next
 			r.act(m)
@@ -119,6 +127,19 @@ func (r *reader) breathe() {
 	}
 	if c.pause == english.Comma && r.negated && !r.listGoesOn() {
 		r.negated = false
+	}
+	if rows := alive(r.scope); c.is(cueThe) && r.chunk(r.at+1).is(cueOther) && len(rows) > 0 && rows[len(rows)-1].halves == 1 && rows[len(rows)-1].quantity() == 1 && !r.chunk(r.at+2).is(cueNumber) && len(r.chunk(r.at+2).items) == 0 {
+		r.chunks[r.at+1].cue = cueOtherHalf // "Olives on one half and ham on the other."
+	}
+	at := r.at
+	for r.chunk(at).is(cueThe, cueExtra, cueLight, cueSome) {
+		at++
+	}
+	if word := r.chunk(at); word.is(cueMenu) && word.otherwise == cueKind && (at > r.at || r.negated) && len(r.live()) > 0 && !r.chunk(at+1).is(cueMenu) && (len(word.items) == 0 || !word.items[0].whole()) {
+		// "Sauce" is an option's name on one item, and a group's on another.
+		if word.options = keep(word.options, fit[*menu.Option].whole); !r.anyTakes(wish{chunk: word}) && r.hasGroup(r.stemsOf(word.span)) {
+			r.chunks[at].cue = cueKind
+		}
 	}
 	if c.is(cueMenu) && len(c.items) == 0 && c.otherwise != cueEdge && c.otherwise != cueSize && !r.anyTakes(wish{chunk: *c}) {
 		if next := r.chunk(r.at + 1); c.otherwise == cueSide || !next.is(cueMenu) || !r.offeredBy(next, *c) {
@@ -161,10 +182,12 @@ func (r *reader) follow(c chunk) {
 		r.followNo(c)
 	case cueRepair:
 		r.flush()
+		r.correcting = true
 		r.clause = clause{replacing: r.understood || len(r.Cart) > 0 && r.tokens[c.to-1].Text != "sorry", restating: true}
 	case cueRethink, cueRestate:
 		r.flush()
-		r.clause = clause{restating: true, replacing: r.replacing || c.is(cueRestate) && r.asked(order.AskMore, order.AskChoice)}
+		r.clause = clause{restating: true, replacing: r.replacing}
+		r.correcting = r.correcting || c.is(cueRestate) && r.tokens[c.from].Text != "there"
 	case cueInstead:
 		r.replacing = r.replacing || !r.chunk(r.at).is(cueEdge) && !r.understood
 	case cueOnly:
@@ -180,6 +203,9 @@ func (r *reader) follow(c chunk) {
 		r.followUndo(c)
 	case cueStartOver, cueCancel:
 		r.flush()
+		if r.keepsOnly(r.at) {
+			return
+		}
 		r.draft, r.scope, r.pool, r.clause = draft{}, nil, nil, clause{}
 		r.acts = append(r.acts, c.cue)
 	case cueMenu:
@@ -187,8 +213,17 @@ func (r *reader) follow(c chunk) {
 	case cueKind:
 		if r.negated || r.verb == cueRemove {
 			r.act(r.finish(&mention{first: r.at - 1, next: r.at, label: &c}))
+		} else if r.chunk(r.at-2).is(cueWith, cueAdd) && r.chunk(r.at-2).to-r.chunk(r.at-2).from == 1 && !r.lost && !r.requires(c) && r.endsPhrase(r.at) {
+			r.report(order.IntentUnclear, c.span) // "With syrup" does not say which.
 		}
-	case cueOrdinary, cuePraise, cueOf, cueOff:
+	case cueOff:
+		if len(r.pending) > 0 {
+			r.link = cueOn
+		}
+	case cueKeep:
+		r.flush()
+		r.clause = clause{restating: true}
+	case cueOrdinary, cuePraise, cueOf:
 	default:
 		r.acts = append(r.acts, c.cue)
 	}
@@ -198,9 +233,13 @@ func (r *reader) followVerb(c chunk) {
 	afterNot := r.negated && r.link == cueWithout
 	switch {
 	case c.is(cueAlso):
-		r.adding, r.replacing = true, false
-		if c.to-c.from > 1 && !afterNot {
-			r.negated, r.verb, r.link = false, cueWant, cueWant
+		r.adding, r.replacing = r.adding || !r.replacing || r.tokens[c.from].Text != "then", r.replacing && r.tokens[c.from].Text == "then"
+		if !afterNot && r.tokens[c.from].Text != "also" {
+			r.endRun()
+			r.negated = false
+		}
+		if r.chunk(r.at).is(cueThe) && !afterNot && r.verb != cueRemove {
+			r.verb = cueWant
 		}
 		return
 	case c.is(cueWant, cueAdd) && afterNot:
@@ -219,7 +258,7 @@ func (r *reader) followVerb(c chunk) {
 	case c.is(cueChange):
 		r.flush()
 	}
-	r.clause = clause{verb: verb, link: link, restating: r.restating, adding: r.adding || c.is(cueAdd), replacing: r.replacing && c.is(cueWant), part: r.partAhead()}
+	r.clause = clause{verb: verb, link: link, restating: r.restating, adding: r.adding || c.is(cueAdd) || c.detail == string(cueWillHave) && !r.restating, replacing: r.replacing && c.is(cueWant), part: r.partAhead()}
 }
 
 // partAhead keeps a half that has been named but not yet filled: "on one half I want…".
@@ -245,12 +284,18 @@ func (r *reader) endsWithOff() bool {
 }
 
 func (r *reader) followLink(c chunk) {
+	if c.is(cueWith) && r.chunk(r.at).is(cueBoth, cueAll) && r.endsPhrase(r.at+1) && !r.chunk(r.at+1).is(cueThe, cueKind) {
+		c.cue = cueOn // "Rice with both."
+	}
 	switch c.cue {
 	case cueAnd:
 		if r.verb != cueInsteadOf && r.swap == nil {
 			r.replacing = false
 		}
 		r.adding = r.adding || !r.understood && r.verb == cueEdge
+		if c.pause == english.Comma && len(r.pending) > 0 && r.pending[len(r.pending)-1].pause == english.NoPause {
+			r.endRun()
+		}
 	case cueBut:
 		r.endRun()
 		r.clause = clause{restating: r.restating}
@@ -270,6 +315,10 @@ func (r *reader) followLink(c chunk) {
 		}
 	case cueFor:
 		r.skipRecipient()
+	case cueBe:
+		// "The soup should be a salad."
+		last := r.tokens[c.to-1].Text
+		r.replacing = r.replacing || r.pointed && !r.vague && last != "have" && last != "take" && last != "get"
 	}
 	if r.link != cueWithout || !c.is(cueBe, cueOn, cueWith) {
 		r.link = c.cue
@@ -321,6 +370,7 @@ func (r *reader) followNo(c chunk) {
 	}
 	if !r.understood {
 		r.acts = append(r.acts, cueNo)
+		r.correcting = c.to-c.from == 1 && !r.asked(order.AskWhich) && !next.is(cueOnly) && !r.said(cueYes)
 		r.restating = r.restating || !r.asked(order.AskWhich) && !next.is(cueOnly)
 		return
 	}
@@ -411,4 +461,11 @@ func (r *reader) report(kind order.IntentKind, s span) {
 		r.remarks = append(r.remarks, intent)
 		r.cost += costReport
 	}
+}
+
+// requires reports a word for a choice that a row in scope must make anyway.
+func (r *reader) requires(kind chunk) bool {
+	return slices.ContainsFunc(alive(r.scope), func(w *row) bool {
+		return slices.ContainsFunc(r.menu.Item(w.line().SKU).Groups, func(g *menu.Group) bool { return g.Min > 0 && labelled(g.Name, r.stemsOf(kind.span)) })
+	})
 }

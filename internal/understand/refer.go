@@ -19,9 +19,7 @@ func (r *reader) named(c *chunk) []*row {
 	words := r.stemsOf(c.span)
 	ofKind := keep(r.live(), func(w *row) bool {
 		item := r.menu.Item(w.line().SKU)
-		return c.namesItem(item.SKU) || labelled(item.Category, words) || len(words) == 1 && len(words[0]) > 3 && slices.ContainsFunc(r.names[item], func(stem string) bool {
-			return len(stem) > len(words[0])+2 && stem[len(stem)-len(words[0]):] == words[0]
-		})
+		return c.namesItem(item.SKU) || labelled(item.Category, words) || len(words) == 1 && slices.ContainsFunc(r.names[item], func(stem string) bool { return endsWith(stem, words[0]) })
 	})
 	if rows := among(tied(c.items)); len(rows) > 0 && c.items[0].whole() && !labelled(c.items[0].entry.Category, words) {
 		return rows

@@ -18,7 +18,7 @@ func (r *reader) hear(x wish) {
 	if x.part == "" {
 		x.part = r.part
 	}
-	x.without, x.undone, x.only = x.without || r.negated, r.verb == cueRemove, r.only
+	x.without, x.undone, x.only = x.without || r.negated, r.verb == cueRemove, r.only && x.amount == ""
 	x.firm = r.replacing || r.verb == cueChange || r.restating
 	switch {
 	case r.verb == cueInsteadOf:
@@ -98,6 +98,9 @@ func (r *reader) aimAtOption(x wish) bool {
 func (r *reader) swapFor(x wish) {
 	old := *r.swap
 	for _, w := range alive(r.scope) {
+		if !r.has(w, old) {
+			continue
+		}
 		places := r.bestPlaces(w, w.line(), old)
 		if offers(places[0].entry.Groups, x.options) && len(x.nested) == 0 {
 			r.under = append(slices.Clip(places[0].path), places[0].entry.ID)
@@ -145,6 +148,7 @@ func (r *reader) flush() {
 	r.pending = nil
 	for _, x := range wishes {
 		if r.lost {
+			r.dressSubstitute(x)
 			continue
 		}
 		rows := r.ownersOf(x)
@@ -169,6 +173,10 @@ func (r *reader) ownersOf(x wish) []*row {
 	}
 	if r.pointed {
 		return rows
+	}
+	if having := keep(r.live(), func(w *row) bool { return r.has(w, x) }); (x.without || x.undone) && len(having) > 0 &&
+		!slices.ContainsFunc(rows, func(w *row) bool { return w.fresh || r.has(w, x) }) {
+		rows = having
 	}
 	if len(rows) == 0 {
 		fresh := slices.ContainsFunc(alive(r.scope), func(w *row) bool { return w.fresh })
@@ -263,7 +271,10 @@ func (r *reader) followPart(c chunk) {
 		r.flush()
 		r.part, r.negated = r.nextHalf(c), false
 		if !slices.ContainsFunc(r.chunks[r.at:min(r.at+6, len(r.chunks))], func(c chunk) bool { return len(c.options) > 0 || c.is(cuePlain) }) {
-			r.report(order.IntentUnclear, span{c.from, r.chunk(r.at).to})
+			r.report(order.IntentUnclear, span{c.from, max(c.to, min(r.chunk(r.at).to, c.to+3))})
+			if r.chunk(r.at).is(cueMenu) {
+				r.at++ // Half of an item is not that item.
+			}
 		}
 	}
 	// "Half of it" and "half of the pizza" are still about the scope.
@@ -293,8 +304,12 @@ func (r *reader) strayAmount(c chunk) {
 	if c.is(cueLight) {
 		amount = order.Light
 	}
+	if r.chunk(r.at).is(cueThe) && r.chunk(r.at+1).is(cueKind) {
+		r.at++
+	}
 	switch next := r.chunk(r.at); {
 	case next.is(cueUnknown) && next.pause == english.NoPause:
+	case c.is(cueDouble) && r.multiply(2), c.is(cueTriple) && r.multiply(3):
 	case r.swap != nil:
 		r.pending, r.swap = append(r.pending, wish{chunk: r.swap.chunk, amount: amount}), nil
 	case len(r.pending) > 0 && (next.pause != english.NoPause || next.is(cueChat, cueAnd)) && r.link != cueAnd:

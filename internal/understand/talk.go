@@ -38,11 +38,14 @@ func (r *reader) opensClause(at int) bool {
 
 // asideEnd returns the end of a clause about another time or to another person, if one begins at a chunk.
 func (r *reader) asideEnd(at int, asides hits) int {
+	c := r.chunk(at)
+	first := r.tokens[c.from].Text
+	if first == "because" || first == "since" {
+		return r.reasonEnd(at)
+	}
 	if len(asides) == 0 {
 		return at
 	}
-	c := r.chunk(at)
-	first := r.tokens[c.from].Text
 	subject := slices.Contains([]string{"i", "we", "my", "he", "she", "they", "our"}, first)
 	marked := slices.ContainsFunc(asides, func(h hit) bool { return h.from == c.from })
 	if !marked && !subject && !r.opensClause(at) {
@@ -73,6 +76,20 @@ func (r *reader) asideEnd(at int, asides hits) int {
 	return end
 }
 
+// reasonEnd returns the end of "because I skipped lunch", unless it speaks of the menu or of a change.
+func (r *reader) reasonEnd(at int) int {
+	end := at + 1
+	for end < len(r.chunks) && r.chunk(end).pause == english.NoPause && !r.chunk(end).is(cueAnd, cueBut) {
+		end++
+	}
+	if slices.ContainsFunc(r.chunks[at:end], func(c chunk) bool {
+		return c.is(cueMenu, cueChange, cueWithout, cueNo, cueRemove, cueDeny, cueCancel, cueTopic)
+	}) {
+		return at
+	}
+	return end
+}
+
 // questionEnd returns the end of a question, if one begins at a chunk.
 func (r *reader) questionEnd(at int) int {
 	c := r.chunk(at)
@@ -94,7 +111,8 @@ func (r *reader) questionEnd(at int) int {
 		next := r.chunk(end)
 		word := r.tokens[next.from].Text
 		orders := next.is(cueWant, cueAlso, cueChange) && (next.to-next.from > 1 && word != "do" || next.pause != english.NoPause) || next.is(cueChat) && word == "if"
-		supposed := slices.ContainsFunc(r.chunks[at:end], func(k chunk) bool { return k.is(cueHedge) }) || end == at+1 && c.is(cueAsk) || end == at+2 && (first == "what" || first == "which")
+		supposed := slices.ContainsFunc(r.chunks[at:end], func(k chunk) bool { return k.is(cueHedge) }) || end == at+1 && c.is(cueAsk) ||
+			(first == "what" || first == "which") && next.pause == english.NoPause && !slices.Contains([]string{"i", "can", "could", "let", "give"}, word) || end == at+2 && first == "what"
 		another := next.is(cueAsk) && r.chunk(end-1).is(cueAnd) || next.is(cueDone, cueGoodbye)
 		listed := next.is(cueA, cueNumber) && (next.pause != english.NoPause || r.chunk(end-1).is(cueAnd) && c.is(cueTopic))
 		if next.pause == english.Stop || orders && !supposed || another || listed && !r.tokens[next.from].Asked || c.is(cueTopic) && next.is(cueMenu, cueA) {
@@ -102,7 +120,7 @@ func (r *reader) questionEnd(at int) int {
 		}
 	}
 	if c.is(cueAskAlone) && slices.ContainsFunc(r.chunks[at:end], func(k chunk) bool {
-		return k.is(cueWant, cueAlso, cueAdd, cueChange, cueRemove, cueWithout, cueUndo, cueStartOver, cueCancel, cueChat) && k.from <= c.to+1
+		return k.is(cueWant, cueAlso, cueAdd, cueChange, cueRemove, cueWithout, cueUndo, cueStartOver, cueCancel, cueChat, cueDeny) && k.from <= c.to+1
 	}) {
 		r.chunks[at].cue = cueOrdinary
 		return at

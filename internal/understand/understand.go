@@ -3,8 +3,9 @@
 //
 // A turn goes through these steps, each in the file named:
 //
-//	name.go, phone.go, concern.go              take out names, numbers, allergies and what needs a person
+//	concern.go, earlier.go, phone.go, name.go  take out names, numbers, allergies and what needs a person
 //	which.go                                   take out the answer to "this or that?"
+//	mend.go                                    put right numbers and cues that were misheard
 //	lattice.go                                 cut the rest into chunks: menu names and English cues
 //	talk.go, question.go                       take out questions and asides
 //	reader.go, mention.go, act.go, wish.go     read the chunks as orders and edits, on a draft of the cart
@@ -100,12 +101,14 @@ func (p *Parser) parse(words string, c Context) ([]order.Intent, *reader) {
 	if reason, ok := t.needsPerson(); ok {
 		return []order.Intent{{Kind: order.IntentPerson, Reason: reason}}, nil
 	}
+	t.takeEarlier()
 	t.takePhone()
 	t.takeAllergies()
 	t.takeForbidden()
 	t.takeName()
 	t.takePick()
 	t.mendNumbers()
+	t.mendCues()
 	best := t.bestReading()
 	return best.conclude(), best
 }
@@ -162,29 +165,4 @@ func (t *turn) knownLines() []order.Line {
 		lines = append(lines, order.Line{SKU: sku})
 	}
 	return lines
-}
-
-// soundsLikeNumber holds the words that a recogniser writes for a quantity.
-var soundsLikeNumber = map[string]int{"to": 2, "too": 2, "for": 4, "fore": 4, "won": 1, "ate": 8, "tree": 3, "free": 3}
-
-// mendNumbers reads "can I get to pizzas" as two: such a word, where a
-// quantity is due, and soon followed by a plural.
-func (t *turn) mendNumbers() {
-	for i, tok := range t.tokens {
-		n := soundsLikeNumber[tok.Text]
-		if n == 0 || i+1 == len(t.tokens) || english.Ordinary(t.tokens[i+1].Text) || t.tokens[i+1].Number >= 0 {
-			continue
-		}
-		if i > 0 && !slices.Contains([]string{"get", "have", "take", "want", "need", "like", "me", "and", "add", "do"}, t.tokens[i-1].Text) {
-			continue
-		}
-		rest := english.Texts(t.tokens[i+1 : min(i+6, len(t.tokens))])
-		counted := slices.ContainsFunc(t.index.Spot(rest), func(m retrieval.Match) bool {
-			named := m.Entries[0].Item != nil && m.Missing == 0 && !slices.ContainsFunc(rest[:m.Start], english.Ordinary)
-			return named && (n == 1 || english.Plural(rest[m.End-1]))
-		})
-		if counted && (tok.Text != "for" || len(t.Cart) == 0 || i > 0 && t.tokens[i-1].Text != "and") {
-			t.tokens[i].Text, t.tokens[i].Number = fmt.Sprint(n), n
-		}
-	}
 }

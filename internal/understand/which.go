@@ -22,7 +22,10 @@ func (t *turn) takePick() {
 	}) {
 		return
 	}
-	s, chosen := t.pickByWords()
+	s, chosen := t.pickAddOrSwap()
+	if chosen == nil {
+		s, chosen = t.pickByWords()
+	}
 	if chosen == nil {
 		s, chosen = t.pickByCue()
 	}
@@ -37,6 +40,24 @@ func (t *turn) takePick() {
 		s.to++
 	}
 	t.tokens = slices.Replace(t.tokens, s.from, s.to, english.Token{Text: pickedWord, Number: -1, Pause: t.tokens[s.from].Pause})
+}
+
+// pickAddOrSwap answers "instead, or as well?".
+func (t *turn) pickAddOrSwap() (span, []order.Edit) {
+	readings := t.Asked.Readings
+	if len(readings) != 2 || readings[0].Target == 0 || readings[1].Target != 0 {
+		return span{}, nil
+	}
+	for _, h := range cues.all(t.tokens) {
+		switch cue(h.kind) {
+		case cueInstead, cueInsteadOf, cueChange:
+			return span{0, len(t.tokens)}, readings[:1]
+		case cueAlso, cueAdd, cueBoth, cueAnother:
+			return span{0, len(t.tokens)}, readings[1:]
+		default:
+		}
+	}
+	return span{}, nil
 }
 
 // wordsOf returns the stems that describe a reading.
@@ -161,7 +182,7 @@ func (t *turn) pickByCue() (span, []order.Edit) {
 			return span{}, nil
 		case len(readings) == 1 && (kind == cueYes || kind == cueAffirm || kind == cueOkay && !t.Held):
 			return found.of(h.kind)[0].span, readings
-		case len(readings) > 1 && kind == cueBoth && t.tokens[h.from].Text == "both", len(readings) > 1 && kind == cueAll && len(t.tokens) < 5 && h.from == 0:
+		case len(readings) > 1 && kind == cueBoth && t.tokens[h.from].Text == "both", len(readings) > 1 && kind == cueAll && len(t.tokens) < 6 && (h.from == 0 || t.tokens[h.from].Text == "each"):
 			t.pickedAll = true
 			return h.span, readings
 		case len(readings) > 1 && kind == cueBoth && t.tokens[h.from].Text == "either":

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"voiced/internal/english"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -30,12 +31,15 @@ func (r *reader) wishAt(at int) (w wish, next int, ok bool) {
 		c := r.chunk(at)
 		switch {
 		case c.is(cueMenu) && len(c.options) > 0:
+			if w.count > 0 && len(c.items) > 0 && !r.anyTakes(wish{chunk: c}) && r.chunk(at-1).is(cueThe) {
+				return wish{}, 0, false // "Double the fries."
+			}
 			w.chunk = c
 			return w, r.afterKinds(at + 1), true
 		case c.is(cueSize, cuePlain, cueCombo, cueEverything, cueBigger, cueSmaller):
 			w.chunk = c
 			return w, r.afterKinds(at + 1), true
-		case c.is(cueDouble, cueTriple, cueLight, cuePraise) && len(c.options) > 0 && !r.optionFollows(at+1) && r.playing(c):
+		case c.is(cueDouble, cueTriple, cueLight, cuePraise) && len(c.options) > 0 && r.playing(c) && (!r.optionFollows(at+1) || r.countsChoice(at)):
 			w.chunk = c
 			w.cue = cueMenu
 			return w, r.afterKinds(at + 1), true
@@ -59,14 +63,27 @@ func (r *reader) optionFollows(at int) bool {
 		at++
 	}
 	c := r.chunk(at)
-	return c.is(cueMenu) && c.pause == 0 && len(c.options) > 0 && c.options[0].entry.Group.Max != 1 || c.is(cueMenu) && len(c.items) == 0 && c.pause == 0 && !isSize(c.options[0].entry.Group)
+	if !c.is(cueMenu) || c.pause != english.NoPause || len(c.options) == 0 {
+		return false
+	}
+	g := c.options[0].entry.Group
+	return g.Max != 1 || len(c.items) == 0 && !isSize(g)
+}
+
+// countsChoice reports "triple" before a choice of one, of which there cannot be three.
+func (r *reader) countsChoice(at int) bool {
+	next := r.chunk(at + 1)
+	return r.chunk(at).is(cueDouble, cueTriple) && next.is(cueMenu) && next.options[0].entry.Group.Max == 1
 }
 
 // afterKinds passes over "dressing" in "ranch dressing", unless it names something itself.
 func (r *reader) afterKinds(at int) int {
 	for {
 		c, before := r.chunk(at), r.chunk(at-1)
-		if c.pause != 0 || !c.is(cueKind) && !r.onlySaysKind(c, before) {
+		if before.isSize() && c.is(cueKind) && english.Stem(r.tokens[c.from].Text) != "size" {
+			return at // "A large drink."
+		}
+		if c.pause != english.NoPause || !c.is(cueKind) && !r.onlySaysKind(c, before) {
 			return at
 		}
 		at++
@@ -159,6 +176,13 @@ func (r *reader) grant(w *row, x wish) {
 func (r *reader) grantOption(w *row, l order.Line, x wish) []order.Line {
 	places := r.bestPlaces(w, l, x)
 	r.cost += places[0].flaws() - x.options[0].flaws()
+	if len(places) > 1 && places[0].needed && !places[0].whole() && labelled(places[0].entry.Group.Name, r.stemsOf(x.span)) {
+		// "With dressing" says nothing that the machine will not ask.
+		if x.without {
+			r.report(order.IntentOffMenu, span{x.from - 1, x.to})
+		}
+		return []order.Line{l}
+	}
 	if places[0].doubtful() {
 		w.guessed, w.words = true, r.text(x.span)
 	}
@@ -229,13 +253,16 @@ func countIn(o *menu.Option) int {
 	return 0
 }
 
-// countedWords name the options that come in units, of which "double" means two.
-var countedWords = stems("shot scoop pump patty egg slice")
+// countedWords name the options that come in units, of which "extra" is one more and "double" is two.
+var countedWords = stems("shot scoop pump patty slice")
 
 func (r *reader) put(w *row, l *order.Line, at place, x wish) {
 	mod := order.Modifier{ID: at.entry.ID, Amount: x.amount, Part: x.part, Count: x.count}
-	if x.amount == order.Extra && x.count == 2 && shared(stems(at.entry.Name), countedWords) > 0 {
-		mod.Amount = ""
+	if x.amount == order.Extra && !x.without && shared(stems(at.entry.Name), countedWords) > 0 && !at.included {
+		mod.Amount, mod.Count = "", max(1, x.count)
+		if i := slices.IndexFunc(*modifiersAt(l, at.path), func(m order.Modifier) bool { return m.ID == mod.ID && !m.Without }); i >= 0 && x.count == 0 {
+			mod.Count += (*modifiersAt(l, at.path))[i].Portions()
+		}
 	}
 	if mod.Amount != "" || mod.Count == 1 || mod.Count == countIn(at.entry) {
 		mod.Count = 0
@@ -244,7 +271,7 @@ func (r *reader) put(w *row, l *order.Line, at place, x wish) {
 		mod.Part = ""
 	}
 	switch {
-	case x.undone && at.present && !at.included && mod.Amount == "":
+	case (x.undone || x.without && slices.Contains(w.chosen, at.entry) && w.fresh && r.parts == 0 && mod.Part == "") && at.present && !at.included && mod.Amount == "":
 		drop(l, at)
 	case x.without || x.undone:
 		mod.Without, mod.Count = true, 0

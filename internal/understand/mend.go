@@ -1,0 +1,61 @@
+package understand
+
+import (
+	"fmt"
+	"slices"
+
+	"voiced/internal/english"
+	"voiced/retrieval"
+)
+
+// soundsLikeNumber holds the words that a recogniser writes for a quantity.
+var soundsLikeNumber = map[string]int{"to": 2, "too": 2, "for": 4, "fore": 4, "won": 1, "ate": 8, "tree": 3, "free": 3}
+
+// mendNumbers reads "can I get to pizzas" as two: such a word, where a
+// quantity is due, and soon followed by a plural. It also reads "half a" as "a half".
+func (t *turn) mendNumbers() {
+	for i, tok := range t.tokens {
+		if tok.Text == "half" && i+2 < len(t.tokens) && t.tokens[i+1].Text == "a" && t.tokens[i+2].Text != "dozen" {
+			t.tokens[i].Text, t.tokens[i+1].Text = "a", "half"
+			t.tokens[i].Raw, t.tokens[i+1].Raw = "a", "half"
+		}
+		n := soundsLikeNumber[tok.Text]
+		if n == 0 || i+1 == len(t.tokens) || english.Ordinary(t.tokens[i+1].Text) || t.tokens[i+1].Number >= 0 {
+			continue
+		}
+		if i > 0 && !slices.Contains([]string{"get", "have", "take", "want", "need", "like", "me", "and", "add", "do", "order"}, t.tokens[i-1].Text) {
+			continue
+		}
+		rest := english.Texts(t.tokens[i+1 : min(i+6, len(t.tokens))])
+		counted := slices.ContainsFunc(t.index.Spot(rest), func(m retrieval.Match) bool {
+			named := m.Entries[0].Item != nil && m.Missing == 0 && !slices.ContainsFunc(rest[:m.Start], english.Ordinary)
+			return named && (n == 1 || english.Plural(rest[m.End-1]))
+		})
+		if counted && (tok.Text != "for" || len(t.Cart) == 0 || i > 0 && t.tokens[i-1].Text != "and") {
+			t.tokens[i].Text, t.tokens[i].Number = fmt.Sprint(n), n
+		}
+	}
+}
+
+// weightyWords are the English words that change an order, and so are worth guessing at.
+var weightyWords = []string{"bit", "lot", "little", "extra", "with", "without", "instead", "remove", "cancel", "change", "please", "brew", "order"}
+
+// mendCues reads "a pit of cream" as "a bit of": a word that means nothing here, and sounds all but the same.
+func (t *turn) mendCues() {
+	const farthest = 0.45
+	for i, tok := range t.tokens {
+		if tok.Number >= 0 || english.Ordinary(tok.Text) {
+			continue
+		}
+		sound := english.Sound(tok.Text)
+		at := slices.IndexFunc(weightyWords, func(w string) bool { return english.Distance(sound, english.Sound(w)) <= farthest })
+		if at < 0 || !distinctive(tok) {
+			continue
+		}
+		near := english.Texts(t.tokens[max(0, i-1):min(i+2, len(t.tokens))])
+		here := min(i, 1)
+		if !slices.ContainsFunc(t.index.Spot(near), func(m retrieval.Match) bool { return m.Start <= here && here < m.End && m.Misheard < 0.1 }) {
+			t.tokens[i].Text = weightyWords[at]
+		}
+	}
+}
