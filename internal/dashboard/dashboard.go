@@ -43,6 +43,8 @@ type Config struct {
 	Store   Store
 	Kitchen Kitchen
 	Guard   *auth.Guard
+	// Writes, if set, wraps the API's routes once a request has been let in.
+	Writes func(http.Handler) http.Handler
 	// Logger defaults to slog.Default.
 	Logger *slog.Logger
 }
@@ -84,6 +86,9 @@ func New(c Config) *Dashboard {
 	pages.Get("/kitchen", d.kitchenPage)
 
 	api := r.With(d.guard.Require, withDeadline)
+	if c.Writes != nil {
+		api = api.With(c.Writes, withDeadline) // it gives a write a context of its own
+	}
 	api.Get("/api/v1/branches/{branch}/orders", d.listOrders)
 	api.Post("/api/v1/branches/{branch}/orders/{order}/advance", d.advanceOrder)
 

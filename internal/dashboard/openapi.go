@@ -37,6 +37,10 @@ var description = sync.OnceValue(func() json.RawMessage {
 	s := schemas{}
 	text := object{"type": "string"}
 	branchID := object{"name": "branch", "in": "path", "required": true, "schema": text, "example": "demo"}
+	once := object{
+		"name": "Idempotency-Key", "in": "header", "schema": object{"type": "string", "minLength": 1, "maxLength": 255},
+		"description": "For 24 hours, a repeat with the same key gets the first response.",
+	}
 	open := func(id, summary string, responses object) object {
 		return object{"get": object{"operationId": id, "summary": summary, "security": []any{}, "responses": responses}}
 	}
@@ -58,13 +62,13 @@ var description = sync.OnceValue(func() json.RawMessage {
 			"operationId": "advanceOrder",
 			"summary":     "Give an order another status",
 			"description": "It may go back, to undo a slip, but a cancelled order stays cancelled.",
-			"parameters":  []object{branchID, {"name": "order", "in": "path", "required": true, "schema": text}},
+			"parameters":  []object{branchID, {"name": "order", "in": "path", "required": true, "schema": text}, once},
 			"requestBody": object{"required": true, "content": s.content("application/json", apiAdvance{}, false)},
 			"responses": s.responses("The order as it now is.", apiOrder{}, map[int]string{
 				400: "The body is bad.",
 				403: "A page of another site sent it, with a browser's cookie.",
 				404: "There is no such branch or order.",
-				409: "The order has changed since that version, or was cancelled.",
+				409: "The order has changed since that version, or was cancelled; or the Idempotency-Key is another request's.",
 				413: fmt.Sprintf("The body is over %d bytes.", maxBody),
 			}),
 		}},

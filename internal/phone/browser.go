@@ -53,7 +53,7 @@ func (c *Call) browse(ctx context.Context, ws *websocket.Conn, dial func(context
 	for sockets := 1; ; sockets++ {
 		refused, broken := c.converse(ws)
 		final := websocket.IsCloseError(broken, websocket.ClosePolicyViolation, websocket.CloseMessageTooBig)
-		if refused != nil || broken == nil || final || c.id == "" || sockets == maxActions {
+		if refused != nil || broken == nil || final || c.id == "" || c.opts.Once || sockets == maxActions {
 			return errors.Join(refused, describe(broken))
 		}
 		var err error

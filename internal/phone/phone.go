@@ -36,8 +36,9 @@ type Options struct {
 	// Branch and Token, a bearer token, are for the browser line.
 	Branch, Token string
 	// CallID names a call on the browser line, to begin it or to go on with it.
-	// The phone then connects again by itself when the line breaks.
+	// The phone then connects again by itself when the line breaks, unless Once is set.
 	CallID string
+	Once   bool
 	// Muted keeps the browser line from sending any audio before the first Say.
 	Muted bool
 	// OnCaption, if set, is given each caption as it arrives.

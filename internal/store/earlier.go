@@ -56,7 +56,7 @@ func (s *Store) Past(ctx context.Context, branchID, number string, since time.Ti
 			`+logOf("r.call_id")+`
 		FROM (
 			SELECT o.* FROM private_texts p, LATERAL (SELECT * FROM orders WHERE call_id = p.call_id OFFSET 0) o
-			WHERE `+byCaller+` AND o.branch_id = $1 AND o.status IN ('pending', 'new', 'preparing', 'ready')
+			WHERE `+byCaller+` AND o.branch_id = $1 AND o.status NOT IN ('done', 'cancelled')
 			ORDER BY p.saved_at DESC LIMIT 1
 		) o, LATERAL (SELECT * FROM order_revisions WHERE order_id = o.id AND revision = o.revision OFFSET 0) r`,
 		branchID, number).QueryRow(func(row pgx.Row) error {
@@ -109,7 +109,7 @@ func (l packedLog) records() []order.Record {
 
 // OrderByNumber returns the branch's latest order with a ticket number, or ErrNoOrder.
 func (s *Store) OrderByNumber(ctx context.Context, branchID string, number int) (Order, error) {
-	found, err := s.readOrders(ctx, `SELECT * FROM orders WHERE branch_id = $1 AND number = $2::bigint ORDER BY day DESC LIMIT 1`, "ASC", branchID, number)
+	found, err := queryOrders(ctx, s.pool, `SELECT * FROM orders WHERE branch_id = $1 AND number = $2::bigint ORDER BY day DESC LIMIT 1`, "ASC", branchID, number)
 	if err != nil {
 		return Order{}, err
 	}
