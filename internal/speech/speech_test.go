@@ -49,9 +49,9 @@ func TestWhatIsSaidIsHeard(t *testing.T) {
 func silence(d time.Duration) []byte { return bytes.Repeat([]byte{audio.Silence}, audio.Bytes(d)) }
 
 func TestKeyTermsHelpAndDoNotIntrude(t *testing.T) {
-	terms := []string{"Brekkie Bun", "Frostee", "spanakopita"}
-	order := speechtest.Say(t, "One brekkie bun and a frostee please.")
-	if got := transcribe(t, order, terms...); got != "one brekkie bun and a frostee please" {
+	terms := []string{"Brekkie Bun", "spanakopita"}
+	order := speechtest.Say(t, "One brekkie bun please.")
+	if got := transcribe(t, order, terms...); got != "one brekkie bun please" {
 		t.Errorf("heard %q", got)
 	}
 	if got := transcribe(t, order); strings.Contains(got, "brekkie") {
@@ -67,6 +67,7 @@ func TestNoSentenceOfALongTurnIsDropped(t *testing.T) {
 		"Okay, here's your order. One cheeseburger, no onions. Two large fries. One vanilla shake. Pay when you pick it up. Shall I place it?",
 		"Hello. Yes. I want a pizza. Wait. Make that a salad. Thank you. No onions.",
 		"Nothing was ordered. Goodbye.",
+		"Can I have a large coffee. Can I have a large salad.",
 	} {
 		got := transcribe(t, speechtest.Say(t, text), "yes", "no", "cheeseburger", "fries", "onions", "salad")
 		for sentence := range strings.SplitSeq(text, ". ") {

@@ -47,3 +47,16 @@ func loops(text string) bool {
 	}
 	return false
 }
+
+// focus returns the frame by which half of the model's attention is spent, or 0 if it looked mostly elsewhere.
+// The first few frames are where it rests when it needs no audio, and do not count.
+func focus(look []float32) int {
+	const resting = 10
+	var share float32
+	for f := resting; f < len(look); f++ {
+		if share += look[f]; share > 0.5 {
+			return f
+		}
+	}
+	return 0
+}

@@ -21,6 +21,9 @@ const (
 	// of the best way to go on, and it costs skipCost for each loud frame that it leaves unread.
 	endBehind = 3.0
 	skipCost  = 0.3
+	// A token taken from audio well before the furthest point costs rereadCost: starting again would double an order.
+	rereadFrames = 50
+	rereadCost   = 5.0
 )
 
 // hypothesis is a token and, through before, the tokens that led to it.
@@ -34,6 +37,8 @@ type hypothesis struct {
 	text   string // folded
 	row    int
 	time   int // the latest timestamp, in frames
+	// at is the frame that this token was taken from, and reached the furthest so far.
+	at, reached int
 }
 
 func (h *hypothesis) score() float64 { return h.total + h.match.bonus() }
@@ -133,11 +138,16 @@ func (s *search) extend(out []*hypothesis, h *hypothesis, p prediction) []*hypot
 
 // follow returns h with one more token.
 func (s *search) follow(h *hypothesis, p prediction, token int, logProb float64) *hypothesis {
-	next := &hypothesis{before: h, token: token, look: p.look, total: h.total + logProb, match: h.match, text: h.text, time: h.time}
+	next := &hypothesis{before: h, token: token, look: p.look, total: h.total + logProb, match: h.match, text: h.text, time: h.time, reached: h.reached}
 	switch {
 	case token < tokenEnd:
 		folded := s.model.vocabulary.folded[token]
 		next.match, next.text = s.terms.advance(h.match, folded), h.text+folded
+		if next.at = focus(p.look[:s.frames]); next.at > 0 && next.at < h.reached-rereadFrames {
+			next.total -= rereadCost
+		}
+		// One token may glance far ahead. Two together have moved on.
+		next.reached = max(h.reached, min(h.at, next.at))
 		for _, twin := range s.model.vocabulary.twins[folded] {
 			next.chance += math.Exp(float64(p.logProb[twin]))
 		}
