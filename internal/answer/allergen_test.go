@@ -51,11 +51,12 @@ func TestAllergensOfChoicesAndOfTheCart(t *testing.T) {
 		[]string{"is the linguine cooked in the same pan as shellfish?", "contains shellfish", "don't know"},
 		[]string{"does the mushroom pizza have dairy?", "margherita pizza contains milk", "!" + notListed},
 		[]string{"is the gluten free crust really gluten free?", "same oven"},
+		[]string{"is the chicken cooked in the same oven as the ribs?", "don't know", "!rosemary"},
 		[]string{"do you have any fish?", "grilled salmon"},
 		[]string{"is the torte safe?", "egg, milk and tree nuts"},
 	)
 	c.Allergies = []order.Allergy{{Words: order.Private{Text: "tree nut"}}}
-	c.expect(t, []string{"is the curry okay?", "contains tree nuts"})
+	c.expect(t, []string{"is the curry okay?", "contains tree nuts"}, []string{"is the torte okay for a nut allergy?", "contains tree nuts"})
 	c.Allergies = append(c.Allergies, order.Allergy{Words: order.Private{Text: "kiwi"}})
 	c.expect(t, []string{"is the sorbet okay?", "don't know", "!" + notListed, "!kiwi"})
 	c.Cart = order.Cart{{ID: 1, Line: order.Line{SKU: "SALAD", Quantity: 1, Modifiers: []order.Modifier{{ID: "tahini"}}}}}

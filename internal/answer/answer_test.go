@@ -137,6 +137,7 @@ func TestTheBranchAndTheOwnersFacts(t *testing.T) {
 func FuzzAnswer(f *testing.F) {
 	for topic, words := range []string{"", "how much is extra cheese on a large margherita", "which sides are nut free", "no bacon in it", "open sunday", "cheapest size", "is it vegan"} {
 		f.Add(words, uint8(topic), uint8(topic))
+		f.Add(words, uint8(topic+140), uint8(topic))
 	}
 	m := answertest.Menu(f)
 	desk := newCounter(m).desk
@@ -147,6 +148,9 @@ func FuzzAnswer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, words string, topic, item uint8) {
 		for _, words := range []string{words, words + " zxqv"} {
 			q := answer.Question{Words: words, Inquiry: order.Inquiry{Topic: topics[int(topic)%len(topics)]}}
+			if topic >= 128 {
+				q.Allergies = []order.Allergy{{Words: order.Private{Text: words}}}
+			}
 			if int(item) < len(m.Items) {
 				q.SKUs, q.Cart = []string{m.Items[item].SKU, "NONE"}, order.Cart{{ID: 1, Line: order.Line{SKU: m.Items[item].SKU, Quantity: 1}}}
 			} else if item%2 == 0 {

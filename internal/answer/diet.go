@@ -63,12 +63,21 @@ func (r *reading) trackedLabel(substance string) string {
 }
 
 func (r *reading) asksAllergens() bool {
-	return len(r.allergens) > 0 && !r.asksPrice() || allergyWords.hasAny(r.terms) || r.asksIfSafe()
+	return len(r.allergens) > 0 && !r.asksPrice() || allergyWords.hasAny(r.terms) || r.asksIfSafe() || r.asksContact()
+}
+
+// asksContact reports a question on cross-contact, which need name no allergen: "is it cooked on the same grill?".
+func (r *reading) asksContact() bool {
+	return r.says("contamination", "contaminated", "cross contact") ||
+		r.says("same", "shared", "separate", "separately", "dedicated") && len(where(r.terms, func(t string) bool { return contactWords[t] })) > 1
 }
 
 // asksIfSafe reports "is it safe?", or "is it okay?" from a caller who has stated an allergy.
 func (r *reading) asksIfSafe() bool {
-	return len(r.items) > 0 && (r.says("safe") || len(r.Allergies) > 0 && r.says("okay", "alright", "fine", "eat"))
+	// The parser may have taken "okay for a celiac" as the allergy, and left "is the wrap".
+	bare := len(r.words) > 0 && (r.words[0] == "is" || r.words[0] == "are") && len(r.tags)+len(r.options) == 0 &&
+		!slices.ContainsFunc(r.content(), func(i int) bool { return !r.used[i] })
+	return len(r.items) > 0 && (r.says("safe") || len(r.Allergies) > 0 && (bare || r.says("okay", "alright", "fine", "eat")))
 }
 
 // recallAllergies makes such a question one about the stated allergies. It reports whether it knew them all.

@@ -67,6 +67,12 @@ func newLibrary(m *menu.Menu) library {
 
 func (p page) has(term string) bool { return p.title[term] || p.text[term] }
 
+// bears reports that a page is about a word. An everyday word in its text is there by chance.
+func (p page) bears(word string) bool {
+	t := term(word)
+	return p.title[t] || p.text[t] && weight(word) == 1
+}
+
 // weight is how much a word says about the matter of a question.
 func weight(word string) float64 {
 	if english.Ordinary(word) && !telling[term(word)] || unicode.IsDigit(rune(word[0])) {
@@ -111,8 +117,7 @@ func (r *reading) factByWords(needed []int) *menu.Fact {
 	var bestScore float64
 	content, topic := r.content(), topicWords[r.branchTopic()]
 	for _, p := range r.library.facts {
-		// An everyday word in a fact's text is there by chance.
-		if !slices.ContainsFunc(needed, func(i int) bool { return p.title[r.terms[i]] || p.text[r.terms[i]] && weight(r.words[i]) == 1 }) {
+		if !slices.ContainsFunc(needed, func(i int) bool { return p.bears(r.words[i]) }) {
 			continue
 		}
 		// A fact that says "closed" answers a question that says "open".
@@ -185,7 +190,7 @@ func (r *reading) titled(places []int) bool {
 }
 
 // The relevance floors for meaning. Shared words raise the relevance of a
-// passage whether or not it answers, so one whose title has some and that lacks others needs more.
+// passage whether or not it answers, so one that has some and lacks others needs more.
 const (
 	leastRelevant       = 0.43
 	leastRelevantItem   = 0.47
@@ -208,7 +213,7 @@ func (r *reading) fromMeaning(ctx context.Context) []string {
 	}
 	floor, has, lacks := leastRelevant, false, false
 	for _, i := range r.content() {
-		has, lacks = has || p.title[r.terms[i]], lacks || !p.has(r.terms[i]) && weight(r.words[i]) == 1
+		has, lacks = has || p.bears(r.words[i]), lacks || !p.has(r.terms[i]) && weight(r.words[i]) == 1
 	}
 	if has && lacks || r.hasSubject() {
 		floor = leastRelevantShared

@@ -108,7 +108,7 @@ var (
 	dietWords = termsOf("free safe safely diet dietary product avoid information info severe severely base based inside")
 	// contactWords ask how food is handled, which no allergen list says.
 	contactWords = termsOf(`oil cross contact contamination contaminate trace same share separate separately dedicated cook prepare
-		kitchen facility equipment surface touch fryer handle glove near next beside`)
+		kitchen facility equipment surface touch fryer grill griddle oven pan toaster board handle glove near next beside`)
 )
 
 // topicWords are the words of a plain question on each topic, and of the topic of an owner's fact that answers it.

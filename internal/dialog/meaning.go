@@ -2,8 +2,10 @@ package dialog
 
 import (
 	"context"
+	"log/slog"
 	"reflect"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -88,6 +90,12 @@ func (b *byMeaning) Warm(h understand.Hearing) {
 }
 
 func (b *byMeaning) warm() {
+	// A fault on half a sentence must not end the node's calls. It ends this call's warming.
+	defer func() {
+		if recover() != nil {
+			slog.Error("a search on a partial transcript panicked", "stack", string(debug.Stack()))
+		}
+	}()
 	for h := b.take(); h != nil; h = b.take() {
 		for _, i := range b.Refine(context.Background(), *h).Intents {
 			if i.Kind == order.IntentAsk {

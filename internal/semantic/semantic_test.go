@@ -94,7 +94,7 @@ func TestAPartialTranscriptWarmsTheSearch(t *testing.T) {
 	model.cue(func(context.Context, []string) error { started <- struct{}{}; return nil })
 	for _, turn := range [][4]string{
 		{"where can i leave my car", "Where can I leave my car?", "my car", "Alder Lane"},
-		{"i'll have the fizzy orange one", "I'll have the fizzy orange one.", "fizzy", "aranciata"},
+		{"two of the fizzy orange ones", "Two of the fizzy orange ones.", "fizzy", "aranciata"},
 	} {
 		steps := len(r.Records)
 		r.Weigh(turn[0])
