@@ -107,8 +107,9 @@ func (h Hours) String() string {
 	}
 	name := func(i int) string { return strings.ToLower(time.Weekday((i + 1) % 7).String()[:3]) }
 	var runs []string
-	for first, last := 0, 0; first < len(times); first = last + 1 {
-		for last = first; last+1 < len(times) && times[last+1] == times[first]; {
+	for first := 0; first < len(times); {
+		last := first
+		for last+1 < len(times) && times[last+1] == times[first] {
 			last++
 		}
 		days := name(first)
@@ -118,6 +119,7 @@ func (h Hours) String() string {
 		if times[first] != "" {
 			runs = append(runs, days+times[first])
 		}
+		first = last + 1
 	}
 	return strings.Join(runs, "; ")
 }

@@ -25,10 +25,10 @@ func Change(ctx context.Context, tx *store.Tx, o *store.OrderState, actor string
 	}
 	now := time.Now() // not at: a commit can come seconds after its yes
 	return Reroute(ctx, tx, *o, func(r *store.Route) error {
-		switch {
-		case o.Status == store.StatusCancelled:
+		switch o.Status {
+		case store.StatusCancelled:
 			r.Void(o.Revision, now)
-		case o.Status == store.StatusPending:
+		case store.StatusPending:
 			r.Hold(o.Revision, now)
 		default:
 			r.Queue(o.Revision, now)

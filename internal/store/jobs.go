@@ -30,6 +30,9 @@ type Jobs struct {
 const (
 	// workers is high because a job mostly waits for a receiver, and holds no connection meanwhile.
 	workers = 200
+	// nap is a snooze so short that River keeps the job available. A longer one
+	// needs River's leader to end it, and the leader may be the node that died.
+	nap = 4 * time.Second
 	// stopWithin lets an attempt that has begun get its answer.
 	stopWithin = 15 * time.Second
 )
@@ -43,10 +46,13 @@ func (s *Store) RunJobs(ctx context.Context, jobs Jobs) error {
 		if err != nil {
 			jobs.Log.Warn("a job failed, and will run again", "what", job.Args.What, "order", job.Args.OrderID, "error", err)
 			return river.JobSnooze(jobs.Rescue / 3)
-		} else if again {
-			return river.JobSnooze(sleep)
+		} else if !again {
+			return nil
 		}
-		return nil
+		if sleep < time.Minute {
+			sleep = min(sleep, nap)
+		}
+		return river.JobSnooze(sleep)
 	}))
 	client, err := river.NewClient(riverpgxv5.New(s.pool), &river.Config{
 		Workers: known, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: workers}},
