@@ -95,6 +95,7 @@ func (r *reader) flushChoices() {
 }
 
 func (r *reader) actOnItem(m *mention) {
+	r.lastSaid = nil
 	rows := r.referents(m)
 	known := len(rows) > 0
 	aims := (r.link == cueOn || r.link == cueFor || r.link == cueTo && r.verb != cueChange) && !r.replacing && (m.definite() || len(r.pending) > 0 && !m.counted())
@@ -119,6 +120,8 @@ func (r *reader) actOnItem(m *mention) {
 	switch {
 	case r.negated || r.verb == cueRemove:
 		r.remove(m, rows)
+	case m.marked(cueAll) && r.link == cueWith:
+		r.report(order.IntentUnclear, m.span)
 	case r.verb == cueInsteadOf:
 		r.insteadOfItem(m, rows)
 	case r.verb == cueChange && !r.replacing && known:
@@ -142,9 +145,7 @@ func (r *reader) actOnItem(m *mention) {
 	if r.verb != cueChange {
 		r.replacing = r.replacing && r.verb == cueInsteadOf
 	}
-	if r.link != cueWithout || !r.negated {
-		r.link = cueEdge
-	}
+	r.link, r.unspent = cueEdge, false
 }
 
 // corrective reports "no, a cappuccino" after a latte: the caller was misheard.
@@ -219,7 +220,7 @@ func (r *reader) restates(m *mention, rows []*row, instead bool) bool {
 		return false
 	case last.fresh:
 		// A name said again inside its own list of options.
-		return len(m.marks) == 0 && slices.Contains(r.scope, last) && !next.is(cueWith) && (len(last.leading) < 2 && len(m.wishes) == 0 || r.continues(m, last))
+		return len(m.marks) == 0 && slices.Contains(r.scope, last) && !next.is(cueWith) && (!next.is(cueMenu) || !last.dressed) && (len(last.leading) < 2 && len(m.wishes) == 0 || r.continues(m, last))
 	case m.definite():
 		return described || r.restating
 	case r.asked(order.AskChoice) && (last.origin == r.Asked.Line || slices.ContainsFunc(m.wishes, func(x wish) bool { return r.needs(last, x) })):
@@ -326,7 +327,7 @@ func (r *reader) remove(m *mention, rows []*row) {
 		if r.verb == cueRemove {
 			r.missing(m)
 		}
-		r.acts, r.link = append(r.acts, cueChat), cueEdge
+		r.acts, r.link, r.unspent = append(r.acts, cueChat), cueEdge, false
 		return
 	}
 	all := m.marked(cueAll, cueBoth, cueThem) || m.head != nil && m.head.plural && m.quantity == 0
@@ -346,9 +347,7 @@ func (r *reader) remove(m *mention, rows []*row) {
 	}
 	r.point(rows)
 	r.pointed = false
-	if r.negated {
-		r.link = cueEdge
-	}
+	r.link, r.unspent = cueEdge, false
 }
 
 // missing reports a mention of something that the cart lacks.

@@ -373,7 +373,7 @@ func (r *reader) unplaced(rows []*row, x wish) {
 	sized := slices.ContainsFunc(item.Groups, isSize)
 	switch {
 	case x.is(cuePlain, cueEverything), !x.without && shared(r.stemsOf(x.span), r.names[item]) == len(r.stemsOf(x.span)) && x.amount == "":
-	case x.is(cueSize) && w.fresh && !sized && len(x.options) == 0, x.isSize() && !sized && r.tokens[x.from].Text == "regular":
+	case x.is(cueSize) && x.detail == "" && w.fresh && !sized && len(x.options) == 0, x.isSize() && !sized && r.tokens[x.from].Text == "regular":
 		// It comes in one size, so that is the one.
 	case x.is(cueMenu, cueSize) && len(x.options) > 0 && x.options[0].whole() && x.options[0].Misheard == 0 && item.Groups.Option(x.options[0].entry.ID) == nil:
 		// The machine refuses it, and says why.

@@ -65,7 +65,7 @@ func (r *reader) orFallback(all []order.Intent) []order.Intent {
 	case !onlyUnclear:
 		return all
 	case len(all) == 0 && r.asked(order.AskChoice, order.AskWhich, order.AskName, order.AskPhone) && !r.Held && !r.said(cueChat):
-	case len(all) == 0 && (r.understood || r.said(cueChat, cueOkay, cueYes) || r.verb == cueWant && !r.said(cueHedge)):
+	case len(all) == 0 && (r.understood || r.said(cueChat, cueOkay, cueYes) || (r.verb == cueWant || r.negated && r.asked(order.AskMore)) && !r.said(cueHedge)):
 		return []order.Intent{{Kind: order.IntentChat}}
 	case r.understood:
 		return all

@@ -10,8 +10,10 @@ import (
 
 // actHeadless carries out a mention that names no item: "it", "a large", "one with cheese", "the drink".
 func (r *reader) actHeadless(m *mention) {
+	r.negated = r.negated && (r.unspent || !m.counted() || r.link == cueOr || r.link == cueOn)
 	points := m.marked(cueIt, cueThem, cueBoth, cueAll, cueOther, cueOrdinal, cuePicked) || m.marked(cueThe) && (m.label != nil || r.endsInOne(m))
 	switch {
+	case m.marked(cueBoth, cueAll) && len(m.wishes) == 1 && m.wishes[0].plural && m.wishes[0].options != nil && m.wishes[0].amount == "" && r.link != cueBe && r.everyKind(m.wishes[0]):
 	case m.marked(cuePicked):
 		for _, w := range keep(r.scope, func(*row) bool { return m.quantity > 0 }) {
 			w.setQuantity(m.quantity)
@@ -131,7 +133,7 @@ func (r *reader) actLabel(m *mention) {
 		r.hearAll(m)
 	case r.negated && r.refuseKind(*m.label):
 	case r.negated, r.link == cueFor, r.link == cueOn:
-		r.acts = append(r.acts, cueChat)
+		r.acts, r.link, r.unspent = append(r.acts, cueChat), cueEdge, false
 	case r.verb == cueRemove:
 		r.remove(m, r.referents(m))
 	case m.counted() && !r.itemFollows(m):
@@ -223,6 +225,12 @@ func (r *reader) actPointer(m *mention) {
 	case aims && !r.replacing:
 		r.aim(m, rows)
 		r.hearAll(&mention{wishes: m.wishes})
+	case pronoun && r.lastSaid != nil && (r.verb == cueRemove || r.negated && r.unspent && r.endsPhrase(m.next) && !next.is(cueTo, cueOn, cueBe)):
+		// "I hate onions, so leave those off."
+		if !r.lastSaid.without {
+			r.hear(wish{chunk: r.lastSaid.chunk})
+		}
+		r.clause = clause{}
 	case r.verb == cueRemove, r.negated && r.link == cueWithout && r.chunk(m.first-1).to-r.chunk(m.first-1).from > 1 && !next.is(cueOn, cueWith, cueMenu, cueTo, cueBe):
 		if r.tokens[m.from].Text == "it" && r.tokens[max(0, m.from-1)].Text == "cancel" && r.Placed {
 			r.acts = append(r.acts, cueCancel)
@@ -598,4 +606,17 @@ func (r *reader) kindsOf(w *row, m *mention) []*menu.Item {
 // restFollows reports "…and the other" after a mention.
 func (r *reader) restFollows(m *mention) bool {
 	return slices.ContainsFunc(r.chunks[m.next:min(m.next+6, len(r.chunks))], func(c chunk) bool { return c.is(cueOther) })
+}
+
+// everyKind reads "both rices" as a wish for each, if the words fit several options of one group.
+func (r *reader) everyKind(x wish) bool {
+	kinds := keep(x.options, func(f fit[*menu.Option]) bool { return f.entry.Group == x.options[0].entry.Group && !f.Headless })
+	if len(kinds) < 2 || !labelled(kinds[0].entry.Group.Name, r.stemsOf(x.span)) {
+		return false
+	}
+	for _, f := range kinds {
+		x.options = []fit[*menu.Option]{exactly(f.entry)}
+		r.hear(x)
+	}
+	return true
 }

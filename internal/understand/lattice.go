@@ -200,8 +200,25 @@ func (l *lattice) cheapest(avoid span) (path []chunk, cost float64) {
 	}
 	for i := 1; i < len(path); i++ {
 		l.checkAdjective(&path[i-1], path[i])
+		if i > 1 && path[i-1].is(cueAnd, cueOr) {
+			l.shareNoun(&path[i-2], path[i])
+		}
 	}
 	return path, costs[0]
+}
+
+// shareNoun reads the "green" of "green and red peppers" as green peppers.
+func (l *lattice) shareNoun(c *chunk, next chunk) {
+	if !c.is(cueMenu) || !next.is(cueMenu) || next.to-next.from < 2 {
+		return
+	}
+	noun := l.stemsOf(span{next.to - 1, next.to})
+	if len(c.options) > 0 && !c.options[0].whole() {
+		c.options = prefer(c.options, func(f fit[*menu.Option]) bool { return shared(noun, stems(f.entry.Name)) > 0 })
+	}
+	if len(c.items) > 0 && !c.items[0].whole() {
+		c.items = prefer(c.items, func(f fit[*menu.Item]) bool { return shared(noun, l.names[f.entry]) > 0 })
+	}
 }
 
 // checkAdjective keeps the first word of "black beans" and "almond milk" from

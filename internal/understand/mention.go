@@ -124,7 +124,7 @@ func (r *reader) endsOpening(m *mention, at int) bool {
 	case last == cueIt || last == cueThem:
 		return !c.is(cueAll, cueBoth, cueOrdinal, cueOther, cueSame) && !r.isProWord(m, at)
 	case c.is(cueA) || c.is(cueNumber) && c.pause != english.NoPause:
-		return m.definite() || c.is(cueA) && last == cueNumber && r.verb == cueChange
+		return m.definite() || r.negated || c.is(cueA) && last == cueNumber && r.verb == cueChange
 	}
 	return false
 }
@@ -305,7 +305,11 @@ func (r *reader) leadsItsHead(m *mention) bool {
 	}
 	listed := slices.ContainsFunc(r.chunks[m.first:m.next], func(c chunk) bool { return c.is(cueAnd) })
 	sized := first.is(cueSize) || len(first.options) > 0 && isSize(first.options[0].entry.Group)
-	return !listed && (sized && !r.chunk(m.first-1).is(cueOn) || !r.negated && (r.link == cueAnd || r.chunk(m.first).pause != english.NoPause || r.link == cueWant))
+	// "Chicken burrito with rice steak burrito" names each item the same way.
+	parallel := len(m.wishes) == 1 && len(first.options) > 0 && slices.ContainsFunc(alive(r.scope), func(w *row) bool {
+		return slices.Contains(w.leading, first.options[0].entry.Group) && m.head.namesItem(w.line().SKU)
+	})
+	return parallel || !listed && (sized && !r.chunk(m.first-1).is(cueOn) || !r.negated && (r.link == cueAnd || r.chunk(m.first).pause != english.NoPause || r.link == cueWant))
 }
 
 // readHeadless reads the options straight after an opening: "a large", "the spicy one".

@@ -36,6 +36,8 @@ type reader struct {
 	parts int
 	// swap is the option that "swap the ham for…" is about to replace, and latest the last one asked for.
 	swap, latest *wish
+	// lastSaid is the last wish of any kind, until an item is named.
+	lastSaid *wish
 
 	clause
 	fork
@@ -57,7 +59,10 @@ type reader struct {
 type clause struct {
 	// verb is cueWant, cueRemove, cueChange or cueInsteadOf, and link the last linking word.
 	verb, link cue
-	negated    bool
+	// negated is true in the reach of a "no", and unspent until it has refused something.
+	negated, unspent bool
+	// listed is true once a refusal's list has had its "or".
+	listed bool
 	// replacing: the next thing takes the place of the scope. Restating: an
 	// item that the cart has is that line, not another. Adding: it is another.
 	replacing, restating, adding bool
@@ -150,7 +155,7 @@ func (r *reader) breathe() {
 
 // listGoesOn tells "no onions, pickles or mustard" from "no onions, bacon".
 func (r *reader) listGoesOn() bool {
-	if !r.chunk(r.at-1).is(cueMenu, cueKind) || r.chunk(r.at).is(cueOr) {
+	if r.unspent && r.chunk(r.at-1).is(cueWithout, cueNo, cueThe, cueSome) || r.chunk(r.at).is(cueOr) {
 		return true
 	}
 	for i := r.at; r.chunk(i).is(cueMenu, cueOr, cueAnd) && len(r.chunk(i).items) == 0; i++ {
@@ -191,7 +196,8 @@ func (r *reader) follow(c chunk) {
 	case cueInstead:
 		r.replacing = r.replacing || !r.chunk(r.at).is(cueEdge) && !r.understood
 	case cueOnly:
-		r.only = r.link == cueWith || r.link == cueBut
+		r.negated = r.negated && r.unspent && r.chunk(r.at-2).is(cueWithout)
+		r.only = r.link == cueWith || r.link == cueBut || c.to-c.from > 1
 		r.restating = r.restating || r.tokens[c.from].Text == "only" || r.chunk(r.at).is(cueNumber, cueThe)
 	case cueHalf, cueOtherHalf, cueWhole, cueSide:
 		r.followPart(c)
@@ -222,7 +228,9 @@ func (r *reader) follow(c chunk) {
 		}
 	case cueKeep:
 		r.flush()
-		r.clause = clause{restating: true}
+		if r.clause = (clause{restating: true}); r.endsWithOff() {
+			r.verb, r.link = cueRemove, cueRemove
+		}
 	case cueOrdinary, cuePraise, cueOf:
 	default:
 		r.acts = append(r.acts, c.cue)
@@ -230,7 +238,7 @@ func (r *reader) follow(c chunk) {
 }
 
 func (r *reader) followVerb(c chunk) {
-	afterNot := r.negated && r.link == cueWithout
+	afterNot := r.negated && r.unspent && !slices.Contains([]string{"i", "we", "can", "could", "give", "let"}, r.tokens[c.from].Text)
 	switch {
 	case c.is(cueAlso):
 		r.adding, r.replacing = r.adding || !r.replacing || r.tokens[c.from].Text != "then", r.replacing && r.tokens[c.from].Text == "then"
@@ -293,6 +301,7 @@ func (r *reader) followLink(c chunk) {
 			r.replacing = false
 		}
 		r.adding = r.adding || !r.understood && r.verb == cueEdge
+		r.negated = r.negated && !r.unspent && !r.listed
 		if c.pause == english.Comma && len(r.pending) > 0 && r.pending[len(r.pending)-1].pause == english.NoPause {
 			r.endRun()
 		}
@@ -301,7 +310,7 @@ func (r *reader) followLink(c chunk) {
 		r.clause = clause{restating: r.restating}
 		r.acts = append(r.acts, cueBut)
 	case cueWith:
-		if r.link != cueWithout {
+		if !r.unspent {
 			r.endRun()
 			r.negated = false
 		}
@@ -310,6 +319,7 @@ func (r *reader) followLink(c chunk) {
 			r.verb = cueEdge
 		}
 	case cueOr:
+		r.listed = r.negated
 		if !r.negated && r.verb != cueRemove && r.understood && r.chunk(r.at).is(cueMenu, cueA, cueNumber, cueThe) {
 			r.eitherOr()
 		}
@@ -320,7 +330,7 @@ func (r *reader) followLink(c chunk) {
 		last := r.tokens[c.to-1].Text
 		r.replacing = r.replacing || r.pointed && !r.vague && last != "have" && last != "take" && last != "get"
 	}
-	if r.link != cueWithout || !c.is(cueBe, cueOn, cueWith) {
+	if !r.negated || !r.unspent {
 		r.link = c.cue
 	}
 }
@@ -348,7 +358,7 @@ func (r *reader) skipRecipient() {
 
 func (r *reader) negate() {
 	r.endRun()
-	r.negated, r.link, r.replacing, r.only = true, cueWithout, false, false
+	r.negated, r.unspent, r.listed, r.link, r.replacing, r.only = true, true, false, cueWithout, false, false
 	r.part = r.partAhead()
 	next := r.chunk(r.at)
 	// "One with bacon and one without" refuses what the other has.
@@ -356,6 +366,15 @@ func (r *reader) negate() {
 		r.hear(wish{chunk: r.latest.chunk})
 		r.flush()
 		r.negated = false
+		return
+	}
+	// "Onions I don't want" is not a wish for onions.
+	at := r.at - 2
+	for r.chunk(at).is(cueOrdinary, cueBe) && r.chunk(at).pause == english.NoPause {
+		at--
+	}
+	if x := r.latest; x != nil && x.span == r.chunk(at).span && at < r.at-2 && (next.pause != english.NoPause || next.is(cueChat)) {
+		r.hear(wish{chunk: x.chunk})
 	}
 }
 
@@ -364,6 +383,12 @@ func (r *reader) followNo(c chunk) {
 	next := r.chunk(r.at)
 	refusal := c.to-c.from == 1 && r.tokens[c.from].Text == "no" && next.pause == english.NoPause &&
 		next.is(cueMenu, cueUnknown, cueKind, cueExtra, cueSideOf, cuePraise, cueCombo, cueDouble)
+	// "No, onions" cannot be a wish for onions that are on it already.
+	if x := (wish{chunk: next}); next.is(cueMenu) && next.pause == english.Comma && (len(next.items) == 0 || !next.items[0].whole()) && r.chunk(r.at+1).is(cueEdge, cueChat) && !r.asked(order.AskChoice) {
+		refusal = slices.ContainsFunc(alive(r.scope), func(w *row) bool {
+			return slices.ContainsFunc(r.places(w.line(), tied(x.options)), func(at place) bool { return at.included && at.present })
+		})
+	}
 	if refusal && (!next.is(cueMenu) || r.refusable(next)) {
 		r.negate()
 		return
@@ -440,6 +465,9 @@ func (r *reader) followUnknown(c chunk) {
 	} else if r.chunk(r.at).is(cueKind) && r.chunk(r.at).pause == english.NoPause {
 		s.to = r.chunk(r.at).to
 		r.at++
+	}
+	if r.unspent && !r.chunk(r.at).is(cueOf, cueWant, cueAdd, cueOn, cueFor, cueTo) {
+		r.link, r.unspent = cueEdge, false
 	}
 	before := r.chunk(slices.IndexFunc(r.chunks, func(k chunk) bool { return k.from == c.from }) - 1)
 	switch {

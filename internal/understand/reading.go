@@ -93,6 +93,12 @@ func (r *reader) askWhichRow(path []chunk) {
 	case len(question.Readings) == 1:
 		r.edits = append(r.edits, order.Intent{Kind: order.IntentEdit, Edit: question.Readings[0]})
 	case len(question.Readings) > 1:
+		first := question.Readings[0]
+		if !slices.ContainsFunc(question.Readings, func(e order.Edit) bool {
+			return e.Target != first.Target || len(e.Lines) != 1 || e.Lines[0].SKU != first.Lines[0].SKU
+		}) {
+			question.Edit = first // Only a detail is in doubt.
+		}
 		r.edits = append(r.edits, question)
 	}
 }

@@ -36,10 +36,10 @@ func (r *reader) hear(x wish) {
 	if r.verb != cueChange {
 		r.replacing = false
 	}
-	if r.link == cueWithout {
+	if r.unspent = false; r.link == cueWithout {
 		r.link = cueEdge
 	}
-	r.pending = append(r.pending, x)
+	r.pending, r.lastSaid = append(r.pending, x), &x
 	if !x.without {
 		r.latest = &x
 	}
@@ -55,6 +55,9 @@ func (r *reader) endsRefusal(x wish) bool {
 		return true
 	}
 	had := func(x wish) bool { return slices.ContainsFunc(r.live(), func(w *row) bool { return r.has(w, x) }) }
+	if r.link == cueAnd && had(last) && !had(x) && x.options[0].entry.Price > 0 && r.tokens[last.from-1].Text == "no" {
+		return r.pick(2) == 0 // "No pickles and bacon" could be either, as bacon would not have come anyway.
+	}
 	return !had(x) && !slices.ContainsFunc(tied(x.options), func(f fit[*menu.Option]) bool { return f.entry.Group.Max != 1 }) ||
 		!had(x) && r.link != cueAnd && !rivals(last, x)
 }

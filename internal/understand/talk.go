@@ -99,6 +99,7 @@ func (r *reader) questionEnd(at int) int {
 	case c.is(cueAsk) && (opens || first != "which" && first != "is" && first != "when" && first != "who" && r.tokens[c.from-1].Text != "is"):
 	case c.is(cueTopic), c.is(cueAskAlone):
 	case c.is(cueAskFirst) && opens && r.asksFirst(at):
+	case opens && c.is(cueIt, cueThe, cueWith) && r.seeksAssurance(at):
 	case c.is(cueWant) && r.tokens[c.from].Asked && r.tokens[c.to-1].Text == "have" && c.from > 0 && r.tokens[c.from-1].Text == "you":
 	default:
 		if c.is(cueAsk, cueAskFirst) {
@@ -143,5 +144,17 @@ func (r *reader) asksFirst(at int) bool {
 		return true
 	}
 	settled := at <= 2 || c.pause != english.NoPause || r.chunk(at-1).is(cueAnd, cueBut)
-	return settled && (r.tokens[c.from].Text != "which" || at == 0) && !r.chunk(at+1).is(cueFor, cueNumber, cueOkay, cueEdge) && !r.chunk(at-1).is(cueAlso)
+	return settled && (r.tokens[c.from].Text != "which" || at == 0) && !r.chunk(at+1).is(cueFor, cueNumber, cueOkay, cueEdge, cueWant, cueAdd, cueWithout) && !r.chunk(at-1).is(cueAlso)
+}
+
+// seeksAssurance reports "that comes with rice, right?".
+func (r *reader) seeksAssurance(at int) bool {
+	from := r.chunk(at).from
+	to := from + 1
+	for to < len(r.tokens) && r.tokens[to].Pause != english.Stop {
+		to++
+	}
+	words := english.Texts(r.tokens[from:to])
+	tag := words[len(words)-1]
+	return (tag == "right" || tag == "correct") && (slices.Contains(words, "comes") || slices.Contains(words, "come") || slices.Contains(words, "has"))
 }

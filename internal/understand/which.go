@@ -70,7 +70,7 @@ func (t *turn) wordsOf(e order.Edit) []string {
 	var describe func([]order.Choice)
 	describe = func(choices []order.Choice) {
 		for _, c := range choices {
-			if c.Named && (!c.Without || len(t.Asked.Readings) == 1) {
+			if c.Named && (!c.Without || t.sameTargets()) {
 				texts = append(append(texts, c.Option.Name), c.Option.Aliases...)
 				describe(c.Nested)
 			}
