@@ -33,6 +33,7 @@ services:
       VOICED_TTS_MODEL:
       VOICED_TTS_VERSION:
       VOICED_TTS_CONTEXTS:
+      VOICED_MAX_CALLS:
       VOICED_LOG_LEVEL:
     volumes:
       - models:/var/cache/voiced

@@ -93,7 +93,8 @@ func TestTwoCallsWithOneCartMakeOneOrder(t *testing.T) {
 	two.types("yes", "that's all")
 	wantWords(t, one.types("yes"), "is placed")
 	reply := two.types("yes")
-	t.Log(reply)
-	wantWords(t, reply, "already been placed")
+	if wantWords(t, reply, "already been placed", "change it"); strings.Contains(reply, "Nothing") {
+		t.Errorf("the second call was told %q", reply)
+	}
 	first.wantOrder(t, "8.75", blt)
 }

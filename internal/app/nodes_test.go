@@ -4,20 +4,15 @@ import (
 	"context"
 	"log/slog"
 	"net"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/gorilla/websocket"
-
 	"voiced/internal/app"
 	"voiced/internal/branch"
 	"voiced/internal/demo"
 	"voiced/internal/phone"
-	"voiced/internal/speech/speechtest"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
 	"voiced/internal/testenv"
@@ -65,7 +60,7 @@ func (l *logLines) String() string {
 func twoNodes(t *testing.T, options ...func(*app.Config)) (first, second *node) {
 	t.Helper()
 	cfg := app.Config{Settings: app.Settings{APIToken: "api-test-token", TwilioAuthToken: twilioToken, PublicURL: publicURL}}
-	cfg.STTURL, cfg.TTSURL = speechtest.URLs(t)
+	cfg.STTURL, cfg.TTSURL = app.NoSpeech(t)
 	for _, option := range options {
 		option(&cfg)
 	}
@@ -100,22 +95,6 @@ func startNode(t *testing.T, cfg app.Config) *node {
 	t.Cleanup(func() { <-n.stopped })
 	n.get(t, "/readyz", nil)
 	return n
-}
-
-// deafRecogniser suits calls that only press keys, and spares them the model.
-func deafRecogniser(t *testing.T) func(*app.Config) {
-	deaf := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ws, err := new(websocket.Upgrader).Upgrade(w, r, nil)
-		if err != nil {
-			return
-		}
-		defer ws.Close()
-		for err == nil {
-			_, _, err = ws.ReadMessage()
-		}
-	}))
-	t.Cleanup(deaf.Close)
-	return func(c *app.Config) { c.STTURL = "ws" + strings.TrimPrefix(deaf.URL, "http") }
 }
 
 // ring calls through a load balancer that tries the nodes in turn.

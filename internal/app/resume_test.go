@@ -17,7 +17,7 @@ import (
 )
 
 func TestATwilioCallGoesOnAtAnotherNode(t *testing.T) {
-	first, second := twoNodes(t, deafRecogniser(t))
+	first, second := twoNodes(t)
 	first.leaveCart(t, callerNumber, "a BLT", "that's all", "Ana")
 	c := ring(t, phone.DialTwilio, phone.Options{From: callerNumber}, second, first)
 	c.reply()
@@ -99,7 +99,7 @@ func TestTheNodeThatLostACallLetsGoQuietly(t *testing.T) {
 }
 
 func TestACallThatKeepsBreakingGoesToStaff(t *testing.T) {
-	first, second := twoNodes(t, deafRecogniser(t))
+	first, second := twoNodes(t)
 	c := ring(t, phone.DialTwilio, phone.Options{From: callerNumber}, first, second)
 	for range 6 {
 		c.reply()
@@ -112,7 +112,7 @@ func TestACallThatKeepsBreakingGoesToStaff(t *testing.T) {
 
 func TestWithoutTheDatabaseABrokenCallGoesToStaff(t *testing.T) {
 	postgres := testenv.OwnPostgres(t)
-	first, second := twoNodes(t, deafRecogniser(t), func(c *app.Config) { c.DatabaseURL = postgres.URL() })
+	first, second := twoNodes(t, func(c *app.Config) { c.DatabaseURL = postgres.URL() })
 	c := ring(t, phone.DialTwilio, phone.Options{From: callerNumber}, first, second)
 	c.reply()
 	must(t, postgres.Kill())
@@ -167,7 +167,7 @@ func TestAFullNodeSendsCallersToStaff(t *testing.T) {
 }
 
 func TestATransferThatNobodyTakesComesBackWithTheCart(t *testing.T) {
-	first, second := twoNodes(t, deafRecogniser(t))
+	first, second := twoNodes(t)
 	first.leaveCart(t, callerNumber, "a BLT")
 	for _, status := range []string{"busy", "no-answer", "failed", "voicemail"} {
 		c := ring(t, phone.DialTwilio, phone.Options{From: callerNumber, DialStatus: status}, first, second)
@@ -197,7 +197,7 @@ func TestATransferThatNobodyTakesComesBackWithTheCart(t *testing.T) {
 }
 
 func TestATransferNeverLoops(t *testing.T) {
-	first, second := twoNodes(t, deafRecogniser(t))
+	first, second := twoNodes(t)
 	wantNoTransfer := func(opts phone.Options) {
 		t.Helper()
 		c := ring(t, phone.DialTwilio, opts, second)
@@ -250,7 +250,7 @@ func TestAKeyedWriteIsCarriedOutOnce(t *testing.T) {
 }
 
 func TestWebhooksLeaveNoNumberBehind(t *testing.T) {
-	first, second := twoNodes(t, deafRecogniser(t))
+	first, second := twoNodes(t)
 	c := ring(t, phone.DialTwilio, phone.Options{From: callerNumber}, first, second)
 	c.reply()
 	var kept string

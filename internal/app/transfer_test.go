@@ -8,7 +8,6 @@ import (
 
 	"voiced/internal/branch"
 	"voiced/internal/demo"
-	"voiced/internal/speech/speechtest"
 	"voiced/internal/testenv"
 	"voiced/order"
 	"voiced/telephony"
@@ -55,7 +54,7 @@ func TestATransferThatWaitsComesBackOnTheSameLine(t *testing.T) {
 		}
 	}
 	cfg := Config{Settings: Settings{DatabaseURL: testenv.Postgres(t)}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
-	cfg.STTURL, cfg.TTSURL = speechtest.URLs(t)
+	cfg.STTURL, cfg.TTSURL = NoSpeech(t)
 	a, err := Open(t.Context(), cfg)
 	check(err)
 	defer a.Close()

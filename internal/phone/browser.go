@@ -43,6 +43,7 @@ func DialBrowser(ctx context.Context, opts Options) (*Call, error) {
 		return nil, err
 	}
 	c := newCall(opts, opts.CallID)
+	nodes.call = c
 	c.attach(ws, browserWire{c, ws})
 	go func() { c.finish(c.browse(context.WithoutCancel(ctx), ws, dial)) }()
 	return c, nil

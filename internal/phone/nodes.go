@@ -20,6 +20,8 @@ type balancer struct {
 	nodes   []string
 	next    int
 	retries bool
+	// call, once set, ends the retries by hanging up.
+	call *Call
 }
 
 func newBalancer(server string, nodes []string) (*balancer, error) {
@@ -46,6 +48,9 @@ func (b *balancer) try(ctx context.Context, send func(node string) error) error 
 			return err
 		}
 		if tries%len(b.nodes) == 0 {
+			if b.call != nil && b.call.left() {
+				return err
+			}
 			time.Sleep(retryPause)
 		}
 	}
@@ -66,6 +71,12 @@ func unavailable(err error) bool {
 	}
 	_, network := errors.AsType[net.Error](err)
 	return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+}
+
+func (c *Call) left() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.hungUp
 }
 
 // Break is a gap between two of a call's sockets.

@@ -55,6 +55,7 @@ func DialTwilio(ctx context.Context, opts Options) (*Call, error) {
 	}
 	opts.Muted = false
 	c := newCall(opts, newSid("CA"))
+	nodes.call = c
 	t := &carrier{call: c, nodes: nodes, public: public, accountSid: newSid("AC")}
 	if err := t.fetch(ctx, public+"/twilio/voice", url.Values{"CallStatus": {"ringing"}}); err != nil {
 		return nil, err
@@ -80,10 +81,7 @@ func (t *carrier) run(ctx context.Context, ws *websocket.Conn, action string) (e
 		if refused, _ := t.call.converse(ws); refused != nil {
 			return fmt.Errorf("the server sent what Twilio refuses: %w", refused)
 		}
-		t.call.mu.Lock()
-		hungUp := t.call.hungUp
-		t.call.mu.Unlock()
-		if hungUp {
+		if t.call.left() {
 			if action != "" {
 				// Twilio may ask even now, and does nothing with the answer.
 				_ = t.fetch(ctx, action, url.Values{"CallStatus": {"completed"}})

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"slices"
 	"time"
 
 	"voiced/order"
@@ -60,4 +61,10 @@ func standing(e order.Earlier, now time.Time) string {
 		return subject + "was cancelled."
 	}
 	return subject + "has been handed over."
+}
+
+const callToChange = "Call again to hear how it stands, or to change it."
+
+func (w *writer) placedElsewhere() bool {
+	return slices.ContainsFunc(w.Events, func(e order.Event) bool { return e.Refusal.Reason == order.RefusedElsewhere })
 }

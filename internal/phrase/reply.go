@@ -206,6 +206,8 @@ func (w *writer) farewell() {
 		w.say(notChanged)
 	case w.After.Placed != nil && !w.Stands:
 		w.say(standsUnchanged)
+	case w.placedElsewhere():
+		w.say(callToChange)
 	case w.After.Placed == nil && len(w.After.Cart) > 0, w.has(order.EventCleared):
 		w.say(nothingOrdered)
 	}

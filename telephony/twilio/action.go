@@ -80,6 +80,8 @@ func (s *server) action(r *http.Request) response {
 			return &decision{Say: sayCutToDial, Dial: staff, Stream: closed}
 		case staff != "":
 			return &decision{Dial: staff, Stream: closed}
+		case plan.Resume && next <= maxStreams: // A transfer with nobody to ring comes straight back.
+			return newStream(next)
 		case plan.Failed:
 			return &decision{Say: sayCutOff}
 		}

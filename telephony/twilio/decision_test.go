@@ -61,6 +61,7 @@ func TestAnotherNodeFollowsThePlan(t *testing.T) {
 		{Plan{Resume: true, Failed: true}, "6-a", staff, sayCutToDial + "dial"},
 		{Plan{Resume: true, Failed: true}, "6-a", "", sayCutOff + "hang up"},
 		{Plan{Resume: true, Transfer: true}, "1-a", staff, "dial"},
+		{Plan{Resume: true, Transfer: true}, "1-a", "", "connect"},
 		{Plan{Transfer: true}, "1-a", "", "hang up"},
 	} {
 		s := newServer(t, Config{AuthToken: authToken, Staff: func(context.Context, telephony.Info) string { return c.staff }})
