@@ -71,7 +71,8 @@ func countDigits(run string) (n int) {
 // without the number. None of it goes to a model, and a yes in it is no consent.
 func (d *Dialog) hearCard(h understand.Hearing, keys string) (understand.Hearing, bool) {
 	kept, card := withoutCard(h.Words+keys, h.Context.Asked.Kind == order.AskPhone, d.wary.Load() > 0)
-	if d.wary.Add(-1); card || cardMention.MatchString(h.Words) {
+	d.wary.Add(-1)
+	if card || cardMention.MatchString(h.Words) {
 		d.wary.Store(cardTurns)
 	}
 	if !card {
