@@ -14,6 +14,7 @@ import (
 
 	"voiced/internal/auth"
 	"voiced/internal/dashboard"
+	"voiced/internal/dashboard/web"
 	"voiced/telephony"
 	"voiced/telephony/browser"
 	"voiced/telephony/twilio"
@@ -22,11 +23,11 @@ import (
 // Serve answers calls and requests until ctx ends. It then takes no more calls,
 // gives those that it has Config.Drain to finish, and hands the rest over.
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
-	guard := auth.New(auth.Config{Token: a.cfg.APIToken, PublicURL: a.cfg.PublicURL})
-	// A cookie stands for the one token too.
-	writes := a.keys.Writes(func(*http.Request) string { return a.cfg.APIToken })
-	pages := dashboard.New(dashboard.Config{Store: a.store, Kitchen: a.kitchen, Guard: guard, Writes: writes, Logger: a.cfg.Log})
-	routes, err := a.routes(guard, pages)
+	pages := web.New(web.Config{
+		Store: a.store, Kitchen: a.kitchen, Courier: a.deliveries.Service, Keys: a.keys, Log: a.cfg.Log,
+		Guard: auth.New(auth.Config{Token: a.cfg.APIToken, PublicURL: a.cfg.PublicURL}),
+	})
+	routes, err := a.routes(pages)
 	if err != nil {
 		return err
 	}
@@ -40,6 +41,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	background.Go(func() { a.watchSlots(ctx) })
 	background.Go(func() { a.branches.follow(ctx) })
 	background.Go(func() { a.deliver(ctx) })
+	background.Go(func() { a.serveSIP(ctx) })
 	background.Go(func() { a.embedMenus(ctx) })
 
 	server := &http.Server{
@@ -69,7 +71,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	return err
 }
 
-func (a *App) routes(guard *auth.Guard, pages http.Handler) (http.Handler, error) {
+func (a *App) routes(pages *web.Site) (http.Handler, error) {
 	log := a.cfg.Log
 	phone, err := twilio.New(twilio.Config{
 		AuthToken: a.cfg.TwilioAuthToken, PublicURL: a.cfg.PublicURL, AllowUnsigned: a.cfg.AllowUnsigned,
@@ -84,12 +86,12 @@ func (a *App) routes(guard *auth.Guard, pages http.Handler) (http.Handler, error
 		return nil, err
 	}
 
+	dashboard.Parts{Line: a.awaited(page), Metrics: a.metrics.handler()}.Mount(pages)
+
 	r := chi.NewRouter()
 	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	r.Get("/readyz", a.ready)
-	r.With(guard.Require).Method(http.MethodGet, "/metrics", a.metrics.handler())
 	r.With(a.awaited).Handle("/twilio/*", phone)
-	r.With(guard.Require, a.awaited).Method(http.MethodGet, "/call/socket", page)
 	r.Mount("/", pages)
 	return r, nil
 }

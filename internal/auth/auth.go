@@ -4,6 +4,7 @@
 package auth
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
@@ -30,12 +31,35 @@ type Guard struct {
 	origins *http.CrossOriginProtection
 }
 
+// Refusal is an error that the one who asked may be told, with its HTTP status.
+type Refusal struct {
+	Status int
+	reason string
+}
+
+func (r *Refusal) Error() string { return r.reason }
+
+func refuse(status int, reason string) error { return &Refusal{status, reason} }
+
+// Identify says who is asking.
+func (g *Guard) Identify(w http.ResponseWriter, r *http.Request) (Principal, error) {
+	if err := g.Admit(w, r); err != nil {
+		return Principal{}, err
+	}
+	return Principal{Kind: KindOperator, Actor: "operator", Name: "Operator"}, nil
+}
+
+// While returns a context that ends with the request.
+func (g *Guard) While(r *http.Request, _ Principal, _ string) (context.Context, context.CancelFunc) {
+	return context.WithCancel(r.Context())
+}
+
 // The reasons for a refusal.
 var (
-	ErrNoToken     = errors.New("this server has no API token, so nobody can sign in: set VOICED_API_TOKEN and restart it")
-	ErrSignedOut   = errors.New("this needs the API token: send it as `Authorization: Bearer TOKEN`, or sign in at /login")
-	ErrWrongToken  = errors.New("that is not this server's API token")
-	ErrCrossOrigin = errors.New("a page of another site may not act with this browser's sign-in")
+	ErrNoToken     = refuse(401, "this server has no API token, so nobody can sign in: set VOICED_API_TOKEN and restart it")
+	ErrSignedOut   = refuse(401, "this needs the API token: send it as `Authorization: Bearer TOKEN`, or sign in at /login")
+	ErrWrongToken  = refuse(401, "that is not this server's API token")
+	ErrCrossOrigin = refuse(403, "a page of another site may not act with this browser's sign-in")
 )
 
 // New returns a Guard.
@@ -83,7 +107,7 @@ func (g *Guard) Admit(w http.ResponseWriter, r *http.Request) error {
 	if left <= 0 {
 		return ErrSignedOut
 	}
-	if err := g.checkOrigin(r); err != nil {
+	if err := g.CheckOrigin(r); err != nil {
 		return err
 	}
 	if left < cookieLife-renewAfter {
@@ -104,7 +128,8 @@ func (g *Guard) checkToken(token string) error {
 	return nil
 }
 
-func (g *Guard) checkOrigin(r *http.Request) error {
+// CheckOrigin refuses a write that another site's page sends.
+func (g *Guard) CheckOrigin(r *http.Request) error {
 	if r.Header.Get("Upgrade") != "" {
 		// A WebSocket opens with a GET, but can do all that a write can.
 		r = r.Clone(r.Context())

@@ -18,7 +18,7 @@ const (
 
 // SignIn gives the browser a cookie, if token is the API token.
 func (g *Guard) SignIn(w http.ResponseWriter, r *http.Request, token string) error {
-	if err := g.checkOrigin(r); err != nil {
+	if err := g.CheckOrigin(r); err != nil {
 		return err
 	}
 	if err := g.checkToken(token); err != nil {
@@ -30,7 +30,7 @@ func (g *Guard) SignIn(w http.ResponseWriter, r *http.Request, token string) err
 
 // SignOut takes the browser's cookie away.
 func (g *Guard) SignOut(w http.ResponseWriter, r *http.Request) error {
-	if err := g.checkOrigin(r); err != nil {
+	if err := g.CheckOrigin(r); err != nil {
 		return err
 	}
 	g.setCookie(w, r, "", -1)

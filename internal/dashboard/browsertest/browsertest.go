@@ -13,6 +13,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -113,6 +114,16 @@ func Eval[T any](tab *Tab, expression string) T {
 func (tab *Tab) Go(url string) {
 	tab.t.Helper()
 	run(tab, "loading a page", chromedp.Navigate(url))
+}
+
+// SetCookie gives the browser a cookie, as name=value, for a site.
+func (tab *Tab) SetCookie(url, cookie string) {
+	tab.t.Helper()
+	name, value, _ := strings.Cut(cookie, "=")
+	run(tab, "setting a cookie", chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.Call(ctx, network.SetCookie, network.SetCookieParams{Name: name, Value: value, URL: url})
+		return err
+	}))
 }
 
 // Click clicks an element with the mouse, once it is visible.

@@ -1,0 +1,83 @@
+package board_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"voiced/internal/dashboard/board"
+	"voiced/internal/dashboard/browsertest"
+	"voiced/internal/dashboard/orders"
+	"voiced/internal/dashboard/signin"
+	"voiced/internal/dashboard/webtest"
+	"voiced/order"
+)
+
+func newSite(t *testing.T) *webtest.Site {
+	return webtest.New(t, signin.Mount, orders.Mount, board.Mount)
+}
+
+func TestKitchenShift(t *testing.T) {
+	s := newSite(t)
+	tab := browsertest.Open(t)
+	tab.Go(s.URL + "/kitchen?branch=quay")
+	tab.Type("#token", "wrong\r")
+	tab.WaitFor(".notice", "not this server's API token")
+	tab.Type("#token", webtest.Token+"\r")
+	tab.WaitFor("#connection", "Live")
+
+	first := s.Draft(webtest.Markup)
+	first.Allergies = []order.Private{webtest.Private("peanuts"), webtest.Private("<i class=leak>")}
+	first.At = time.Now().Add(-20 * time.Minute)
+	s.Revise(first, webtest.Burgers, order.Line{SKU: "ODD", Quantity: 1})
+	tab.WaitFor("#announcer", "New ticket 1.")
+	webtest.WantTexts(t, tab, ".name", `<i class=leak>Al</i> data: "&amp;`)
+	webtest.WantTexts(t, tab, ".leak")
+	webtest.WantTexts(t, tab, ".phone", "312-555-0142")
+	webtest.WantTexts(t, tab, ".lines > li", "2 burger no onions extra bacon cola large", "1 <i class=leak>soup</i>")
+	webtest.WantTexts(t, tab, ".without", "no onions")
+	webtest.WantTexts(t, tab, ".flag", "Allergy: peanuts, <i class=leak>")
+	webtest.WantTexts(t, tab, ".total", "To collect $32.00")
+	webtest.WantTexts(t, tab, ".late .due", "Due "+first.At.Add(15*time.Minute).In(webtest.Must(time.LoadLocation("America/Chicago"))).Format("3:04 PM"))
+	tab.WaitFor(".age", " min ago")
+
+	// What happens while the server is away is there when it is back, once.
+	s.Stop()
+	tab.WaitFor("#alarm", "Connection lost")
+	second, third := s.Draft("Bo"), s.Draft("Cy")
+	second.At, third.At = first.At, first.At // A midnight in between would start the numbers again.
+	s.Revise(s.Revise(second, webtest.Fries), webtest.Burgers)
+	s.Revise(third, webtest.Fries).At = time.Now()
+	s.Revise(third)
+	s.Start(webtest.Token)
+	tab.WaitFor("#connection", "Live")
+	webtest.WantTexts(t, tab, "#alarm", "")
+	webtest.WantTexts(t, tab, ".ticket h3", "Ticket #1", "Ticket #2", "Ticket #3")
+	webtest.WantTexts(t, tab, ".ticket + .ticket .flag", "Changed by the caller: read it again", "Cancelled: do not make")
+	webtest.WantTexts(t, tab, "#new-count", "2")
+
+	// A double tap moves one ticket one step, though the next ticket takes its place.
+	browsertest.Eval[bool](tab, `[...document.querySelectorAll("#new-tickets button")].map(b => b.click()) && true`)
+	tab.WaitFor("#preparing-tickets h3", "#1")
+	pause := `new Promise(done => setTimeout(done, 450, true))`
+	browsertest.Eval[bool](tab, pause)
+	tab.Type("#preparing-tickets button", "\r")
+	tab.WaitFor("#ready-tickets button:focus", "Picked up")
+	browsertest.Eval[bool](tab, pause)
+	tab.Click("#ready-tickets button")
+	tab.WaitFor("#ready-count", "0")
+	var got []string
+	for _, o := range webtest.JSON[struct{ Orders []orders.Order }](s.Call("GET", webtest.API+"/orders", "", 200)).Orders {
+		got = append(got, string(o.Status))
+	}
+	if want := []string{"cancelled", "new", "done"}; !slices.Equal(got, want) {
+		t.Errorf("statuses %q, want %q", got, want)
+	}
+
+	s.Stop()
+	browsertest.Eval[bool](tab, pause)
+	tab.Click("#new-tickets button")
+	tab.WaitFor("#toast", "#2: the server did not answer")
+	s.Start("another token")
+	tab.WaitFor("#alarm", "signed out")
+}
