@@ -23,6 +23,9 @@ type Input struct {
 	// Heard is the digest of the read-back that had played, up to its total,
 	// before the turn's speech began.
 	Heard string `json:"heard,omitempty"`
+	// Replaces says that the caller had not finished their last turn. This one
+	// holds both parts, and takes its place.
+	Replaces bool `json:"replaces,omitempty"`
 
 	// Closed and SoldOut are the branch's state at the time. SoldOut holds
 	// SKUs, and options as "group id/option id".
@@ -136,6 +139,8 @@ const (
 	EventRecapped EventKind = "recapped"
 	EventWaited   EventKind = "waited"
 	EventSilent   EventKind = "silent"
+	// EventRetracted takes back all that the last turn did, for one that replaces it.
+	EventRetracted EventKind = "retracted"
 	// EventInvited is a yes to "anything else?": the caller is to go ahead.
 	EventInvited EventKind = "invited"
 	// EventWarned has Entries that hold an Allergen, or are not known not to.

@@ -39,7 +39,7 @@ func (st *step) clearYes() bool {
 	return st.said(order.IntentYes) &&
 		st.only(order.IntentYes, order.IntentChat, order.IntentDone, order.IntentGoodbye, order.IntentAsk, order.IntentName) &&
 		!slices.ContainsFunc(st.events, func(e order.Event) bool {
-			return e.Kind != order.EventSpoke && (e.Kind != order.EventInquired || !slices.Contains(harmless, e.Inquiry.Topic))
+			return e.Kind != order.EventSpoke && e.Kind != order.EventRetracted && (e.Kind != order.EventInquired || !slices.Contains(harmless, e.Inquiry.Topic))
 		})
 }
 

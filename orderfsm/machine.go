@@ -75,7 +75,11 @@ func (m *Machine) Step(s State, in order.Input) (State, []order.Event, []Effect)
 		st.decided(in.Outcome)
 	case in.Kind == order.InputEnd && started && live:
 		st.emit(order.Event{Kind: order.EventEnded, Ending: in.Ending})
-	case in.Kind == order.InputTurn && started && live && !s.placing:
+	case in.Kind == order.InputTurn && in.Replaces && s.prior != nil:
+		st.note(order.EventRetracted)
+		st.before = st.State
+		st.turn()
+	case in.Kind == order.InputTurn && !in.Replaces && started && live && !s.placing:
 		st.turn()
 	case in.Kind == order.InputSilence && started && live && !s.placing:
 		st.silence()

@@ -32,6 +32,9 @@ type State struct {
 	// Ending is empty while the call goes on.
 	Ending order.Ending
 
+	// prior is the state before the last turn, while that turn can be taken back.
+	prior *State
+
 	lastLine  order.LineID
 	undo      []order.Cart
 	doubts    []doubt
@@ -61,6 +64,7 @@ type Placed struct {
 
 // Apply returns the state after one event. It changes nothing that s refers to.
 func (s State) Apply(e order.Event) State {
+	s = s.trackPrior(e.Kind)
 	switch e.Kind {
 	case order.EventStarted:
 		s.OrderID, s.Phone, s.Earlier, s.greeted = e.OrderID, e.Words, e.Earlier, e.Earlier != nil

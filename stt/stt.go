@@ -51,6 +51,9 @@ type Event struct {
 	Start, End time.Duration
 	// Words place Text in that range, if the recogniser knows their times.
 	Words []Word
+	// Unhurried marks a Partial of a recogniser that judges for itself when a
+	// turn ends: its Final may come seconds after Finalize.
+	Unhurried bool
 }
 
 // Word is one word of an Event's Text.
@@ -70,4 +73,7 @@ const (
 	Final
 	// Pause says that the speaker stopped after the last Final. It may repeat.
 	Pause
+	// Eager says that the last Partial is probably the whole turn. Work on it may
+	// start, but must have no effects: the speaker may go on.
+	Eager
 )

@@ -71,6 +71,7 @@ func printBranch(ctx context.Context, s *store.Store, branchID string) error {
 		{"branch", b.ID}, {"name", b.Name}, {"time-zone", cmp.Or(b.TimeZone, "UTC")}, {"number", strings.Join(b.Numbers, ",")},
 		{"staff-number", b.StaffNumber}, {"shared-number", strings.Join(b.SharedNumbers, ",")},
 		{"address", b.Address}, {"hours", b.Hours.String()}, {"wait-minutes", fmt.Sprint(b.Wait().Minutes())},
+		{"patience", fmt.Sprint(cmp.Or(b.Patience, 1))},
 		{"approval-over", over}, {"manager", strings.Join(b.Approval.Managers, ",")}, {"approval-minutes", fmt.Sprint(b.Approval.Within().Minutes())},
 	}
 	for _, text := range b.Specials {
@@ -93,6 +94,7 @@ type branchSetCmd struct {
 	Address         *string  `env:"VOICED_SET_ADDRESS" placeholder:"TEXT" help:"Its address, as it is said to callers."`
 	Hours           *string  `env:"VOICED_SET_HOURS" placeholder:"HOURS" help:"Such as \"mon-fri 11:00-14:00 17:00-22:00; sat,sun 12:00-01:00\", or always."`
 	WaitMinutes     *int     `env:"VOICED_SET_WAIT_MINUTES" placeholder:"N" help:"How long an order takes."`
+	Patience        *float64 `env:"VOICED_SET_PATIENCE" placeholder:"1.5" help:"Scales the silence that ends a caller's turn, from 0.5 to 4."`
 	Special         []string `env:"VOICED_SET_SPECIAL" sep:"none" placeholder:"TEXT" help:"A special, as it is said to callers. Repeat it for each."`
 	Promotion       []string `env:"VOICED_SET_PROMOTION" sep:"none" placeholder:"TEXT" help:"A promotion, likewise."`
 	ApprovalOver    *string  `env:"VOICED_SET_APPROVAL_OVER" placeholder:"150.00" help:"The total above which an order waits for a manager. With 0, none does."`
@@ -120,6 +122,7 @@ func (c *branchSetCmd) edit(b *branch.Branch, currency menu.Currency) (err error
 	setIfGiven(&b.StaffNumber, c.StaffNumber)
 	setIfGiven(&b.Address, c.Address)
 	setIfGiven(&b.WaitMinutes, c.WaitMinutes)
+	setIfGiven(&b.Patience, c.Patience)
 	setIfGiven(&b.Approval.Minutes, c.ApprovalMinutes)
 	if c.Number != nil {
 		b.Numbers = nonEmpty(strings.Split(*c.Number, ","))

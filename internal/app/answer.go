@@ -37,7 +37,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 	info, cfg := line.Info(), a.speech
 	releaser, comesBack := line.(telephony.Releaser)
 	b, err := a.branches.find(ctx, info)
-	cfg.StaffNumber = a.staffAt(ctx, b, info)
+	cfg.StaffNumber, cfg.Patience = a.staffAt(ctx, b, info), b.Patience
 	if err := a.seats.take(); err != nil {
 		cfg.Log.Warn("a call was turned away", "line", info.Kind, "error", err)
 		if comesBack {

@@ -29,6 +29,8 @@ type Branch struct {
 	Hours   Hours  `json:"hours,omitempty"`
 	// WaitMinutes is how long an order takes. Zero is the default: see Wait.
 	WaitMinutes int `json:"wait_minutes,omitempty"`
+	// Patience scales the silence that ends a caller's turn. Zero is the default, 1.
+	Patience float64 `json:"patience,omitempty"`
 	// Specials and Promotions are said to callers word for word.
 	Specials   []string `json:"specials,omitempty"`
 	Promotions []string `json:"promotions,omitempty"`
@@ -110,6 +112,9 @@ func (b Branch) Validate() error {
 	}
 	if b.WaitMinutes < 0 || b.WaitMinutes > 240 {
 		return fmt.Errorf("a wait of %d minutes is outside 1 to 240", b.WaitMinutes)
+	}
+	if valid := b.Patience == 0 || b.Patience >= 0.5 && b.Patience <= 4; !valid {
+		return fmt.Errorf("a patience of %g is outside 0.5 to 4", b.Patience)
 	}
 	if err := b.Approval.validate(); err != nil {
 		return err

@@ -28,6 +28,8 @@ type Conversation interface {
 	Silence(ctx context.Context) (dialog.Reply, error)
 	// Weigh has no effects, and may be called while the others run.
 	Weigh(words string) dialog.Completeness
+	// WeighRest is Weigh for words that continue the last turn.
+	WeighRest(words string) dialog.Completeness
 	KeyTerms() []string
 	// End records why the line closed. It is called once, last.
 	End(ctx context.Context, why order.Ending)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"voiced/internal/audio"
+	"voiced/internal/failover"
 	"voiced/stt"
 )
 
@@ -35,7 +36,7 @@ type ear struct {
 	sent, keep int // audio before both is dropped
 	flushAt    int
 	epoch      int // counts restarts
-	hangUp     context.CancelFunc
+	hangUp     context.CancelCauseFunc
 }
 
 type result struct {
@@ -47,7 +48,7 @@ type result struct {
 func newEar(recognizer stt.Recognizer, keyTerms []string) *ear {
 	return &ear{
 		recognizer: recognizer, keyTerms: keyTerms,
-		results: make(chan result), wake: make(chan struct{}, 1), hangUp: func() {},
+		results: make(chan result), wake: make(chan struct{}, 1), hangUp: func(error) {},
 	}
 }
 
@@ -69,7 +70,7 @@ func (e *ear) hear(frame []byte, keep time.Duration) {
 		e.keep = max(e.keep, audio.Bytes(keep), end-maxTape/2)
 		if end-e.sent > maxTape {
 			e.sent = e.keep
-			e.drop()
+			e.drop(failover.ErrMute)
 		}
 		if n := min(e.keep, e.sent) - e.tapeStart; n > 0 {
 			e.tape, e.tapeStart = e.tape[n:], e.tapeStart+n
@@ -80,16 +81,17 @@ func (e *ear) hear(frame []byte, keep time.Duration) {
 func (e *ear) finalize() { e.change(func() { e.flushAt = e.tapeStart + len(e.tape) }) }
 
 // restart replaces the connection with one that starts no earlier than a position.
-func (e *ear) restart(from time.Duration) {
+// The old one's context ends with the cause.
+func (e *ear) restart(from time.Duration, cause error) {
 	e.change(func() {
 		e.keep = max(e.keep, audio.Bytes(from))
-		e.drop()
+		e.drop(cause)
 	})
 }
 
-func (e *ear) drop() {
+func (e *ear) drop(cause error) {
 	e.epoch++
-	e.hangUp()
+	e.hangUp(cause)
 }
 
 // current says that a result is not from before a restart.
@@ -103,7 +105,7 @@ func (e *ear) current(r result) bool {
 func (e *ear) run(ctx context.Context, lost func(error)) {
 	failures, downSince := 0, time.Now()
 	for ctx.Err() == nil {
-		linkCtx, hangUp := context.WithCancel(ctx)
+		linkCtx, hangUp := context.WithCancelCause(ctx)
 		began := time.Now()
 		var worked bool
 		err := safely(func() (err error) {
@@ -111,7 +113,7 @@ func (e *ear) run(ctx context.Context, lost func(error)) {
 			return err
 		})
 		dropped := linkCtx.Err() != nil
-		hangUp()
+		hangUp(nil)
 		if worked || dropped || time.Since(began) >= provenAfter {
 			failures, downSince = 0, time.Now()
 		}
@@ -134,7 +136,7 @@ func (e *ear) run(ctx context.Context, lost func(error)) {
 }
 
 // link runs one connection, and reports whether it moved the transcript on.
-func (e *ear) link(ctx context.Context, hangUp context.CancelFunc) (worked bool, err error) {
+func (e *ear) link(ctx context.Context, hangUp context.CancelCauseFunc) (worked bool, err error) {
 	e.mu.Lock()
 	start, epoch := min(e.keep, e.tapeStart+len(e.tape)), e.epoch
 	e.sent, e.hangUp = start, hangUp

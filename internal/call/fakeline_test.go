@@ -110,6 +110,7 @@ type fakeLine struct {
 	lastWord  int
 	soundAt   time.Time // when the last frame that was not silence played
 	starts    []time.Time
+	saidAt    time.Time // when the caller's last frame of speech was sent
 	marks     []string
 	clears    int
 	updates   []telephony.Update
@@ -202,6 +203,7 @@ func (l *fakeLine) frame() {
 	own := silentFrame
 	if len(l.speech) > 0 {
 		own, l.speech = l.speech[:audio.FrameBytes], l.speech[audio.FrameBytes:]
+		l.saidAt = time.Now()
 	}
 	if !l.stalled {
 		echo := l.out[max(len(l.out)-1-l.echoLag, 0)]

@@ -1,6 +1,7 @@
 package call
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,6 +22,9 @@ const (
 // fakeRecognizer finds the words in frames that sounds made, and reports them as Deepgram would.
 type fakeRecognizer struct {
 	sounds *sounds
+	delay  time.Duration
+	// flux, if set, makes it judge turns as Flux does: it ends one after so much silence.
+	flux time.Duration
 
 	mu       sync.Mutex
 	down     bool
@@ -78,10 +82,13 @@ func (s *fakeStream) Send(mulaw []byte) error {
 			s.words[n-1].End = s.pos
 		}
 		switch {
-		case n > 0 && s.pos-s.words[n-1].End >= 300*ms && !s.noFinals:
+		case n > 0 && s.flux > 0 && s.pos-s.words[n-1].End == 160*ms:
+			s.report(stt.Partial)
+			s.emit(stt.Event{Kind: stt.Eager, End: s.pos})
+		case n > 0 && s.pos-s.words[n-1].End >= cmp.Or(s.flux, 300*ms) && !s.noFinals:
 			s.report(stt.Final)
 			s.emit(stt.Event{Kind: stt.Pause, End: s.pos})
-		case s.pos-s.lastPartial >= time.Second:
+		case s.pos-s.lastPartial >= time.Second, s.flux > 0 && s.pos-s.lastPartial >= 240*ms:
 			s.report(stt.Partial)
 		}
 	}
@@ -91,7 +98,7 @@ func (s *fakeStream) Send(mulaw []byte) error {
 func (s *fakeStream) Finalize() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.noFinals {
+	if !s.noFinals && (s.flux == 0 || len(s.words) == 0) {
 		s.report(stt.Final)
 	}
 	return nil
@@ -102,7 +109,10 @@ func (s *fakeStream) report(kind stt.EventKind) {
 	for _, w := range s.words {
 		texts = append(texts, w.Text)
 	}
-	s.emit(stt.Event{Kind: kind, Text: strings.Join(texts, " "), Start: s.start, End: s.pos, Words: slices.Clone(s.words)})
+	s.emit(stt.Event{
+		Kind: kind, Text: strings.Join(texts, " "), Start: s.start, End: s.pos, Words: slices.Clone(s.words),
+		Unhurried: s.flux > 0 && kind == stt.Partial && len(texts) > 0,
+	})
 	if s.lastPartial = s.pos; kind == stt.Final {
 		s.start, s.words = s.pos, nil
 	}
@@ -110,7 +120,7 @@ func (s *fakeStream) report(kind stt.EventKind) {
 
 func (s *fakeStream) emit(e stt.Event) {
 	if !s.silent {
-		s.events <- timedEvent{e, time.Now().Add(sttDelay)}
+		s.events <- timedEvent{e, time.Now().Add(s.delay)}
 	}
 }
 
@@ -143,6 +153,7 @@ func sleep(ctx context.Context, d time.Duration) error {
 // fakeVoice takes ttsDelay over a phrase, unless it is one that is cached.
 type fakeVoice struct {
 	sounds *sounds
+	warmed []string
 
 	mu       sync.Mutex
 	failures int // to come, each after half of a phrase
@@ -150,7 +161,7 @@ type fakeVoice struct {
 }
 
 func (v *fakeVoice) Cached(text string) []byte {
-	if text != "Okay." && text != textWait {
+	if text != "Okay." && text != textWait && !slices.Contains(v.warmed, text) {
 		return nil
 	}
 	return v.sounds.make(text, -14, 240*ms)

@@ -169,7 +169,7 @@ func TestTheWaitFollowsTheWords(t *testing.T) {
 		words    string
 		patience float64
 		want     time.Duration
-	}{{"a cheeseburger", 0, 300 * ms}, {"fries maybe", 0, 700 * ms}, {"a large pizza with", 0, 2 * time.Second}, {"a cheeseburger", 2, 600 * ms}} {
+	}{{"a cheeseburger", 0, 280 * ms}, {"fries maybe", 0, 700 * ms}, {"a large pizza with", 0, 2 * time.Second}, {"a cheeseburger", 2, 560 * ms}} {
 		simulate(t, func(r *rig) {
 			r.cfg.Patience = c.patience
 			r.answer()

@@ -11,6 +11,8 @@ type moment struct {
 	heard string
 	// busy says that a reply was being made or played, and was not nearly over.
 	busy bool
+	// early says that a reply was being made, or had yet to reach its last words.
+	early bool
 	// audible says that our voice was on the line.
 	audible bool
 }

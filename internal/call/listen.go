@@ -9,6 +9,7 @@ import (
 
 	"voiced/internal/audio"
 	"voiced/internal/dialog"
+	"voiced/internal/failover"
 	"voiced/order"
 	"voiced/stt"
 )
@@ -48,7 +49,7 @@ type listening struct {
 	speechReportedAt time.Time
 
 	// weight is what Weigh said of weighed, under the open question.
-	weighed string
+	weighed dialog.Turn
 	weight  dialog.Completeness
 }
 
@@ -82,15 +83,18 @@ func (l *loop) onFrame(frame []byte) {
 
 // advance moves the position on by a frame.
 func (l *loop) advance(frame []byte, sound time.Duration, isEcho bool) {
-	l.history.record(l.pos, moment{heard: l.heard, busy: l.hasFloor(), audible: l.echo.audible()})
+	l.history.record(l.pos, moment{heard: l.heard, busy: l.hasFloor(), early: l.busy || l.reply != nil && !l.within(tail/2), audible: l.echo.audible()})
 	l.pos += audio.FrameTime
 	if sound > 0 {
 		l.turn.sound(span{l.pos - sound, l.pos})
-		if l.turn.doubt = 0; l.detector.masked() {
+		if l.detector.masked() {
 			l.turn.doubt = maskedWait
 		}
 	} else if isEcho && l.pos-l.turn.lastSound > flushAfter/2 {
 		frame = roomNoise(l.detector.floor, uint32(l.pos))
+	}
+	if !l.detector.masked() { // a long run of speech can pass for noise until it stops
+		l.turn.doubt = 0
 	}
 	var keep time.Duration
 	if len(l.turn.sounds) == 0 && l.turn.partial == "" {
@@ -143,6 +147,9 @@ func (l *loop) onResult(r result) {
 		l.wordsAt = l.now
 	}
 	l.review()
+	if r.Kind == stt.Eager && l.caption != "" && !l.busy {
+		l.weigh(l.caption, l.continuing()) // which starts the slow work on these words
+	}
 }
 
 // review drops final words that are no turn, and shows the rest.
@@ -150,7 +157,7 @@ func (l *loop) review() {
 	words := l.turn.words()
 	if words != "" && l.ignorable(words) {
 		if words = ""; l.turn.partial == "" {
-			l.turn.take()
+			l.turn.next()
 		}
 	}
 	if words != l.caption {
@@ -170,13 +177,13 @@ func (l *loop) chaseRecognizer() {
 		l.ear.finalize()
 	case nudgeReplay:
 		l.cfg.Log.Warn("reconnecting to the recogniser, which has gone mute")
-		l.ear.restart(l.turn.covered)
+		l.ear.restart(l.turn.covered, failover.ErrMute)
 	case nudgeSkip:
-		l.ear.restart(l.turn.covered)
+		l.ear.restart(l.turn.covered, nil)
 		l.wordsAt = l.now
 		l.review()
 	case nudgeDeaf:
-		l.ear.restart(l.turn.covered)
+		l.ear.restart(l.turn.covered, failover.ErrMute)
 		if l.deaf++; l.deaf == 2 {
 			l.earErr = errors.New("the recogniser does not answer")
 		}
@@ -191,9 +198,13 @@ func (l *loop) reportSpeech() {
 	}
 }
 
-func (l *loop) weigh(words string) dialog.Completeness {
-	if words != l.weighed {
-		l.weighed, l.weight = words, l.conv.Weigh(words)
+func (l *loop) weigh(words string, continues bool) dialog.Completeness {
+	switch turn := (dialog.Turn{Words: words, Continues: continues}); {
+	case turn == l.weighed:
+	case continues:
+		l.weighed, l.weight = turn, l.conv.WeighRest(words)
+	default:
+		l.weighed, l.weight = turn, l.conv.Weigh(words)
 	}
 	return l.weight
 }
@@ -204,7 +215,7 @@ func (l *loop) ignorable(words string) bool {
 		return true
 	}
 	began := l.history.at(l.turn.speech.start)
-	if began.busy && l.weigh(words) == dialog.Backchannel {
+	if began.busy && l.weigh(words, false) == dialog.Backchannel {
 		return true
 	}
 	switch {
@@ -247,7 +258,7 @@ func (l *loop) onKey(key string) {
 	case l.keypad.open() || l.said.Asked == order.AskPhone:
 		l.keypad.press(key, l.heard, l.now)
 		l.idleSince = l.now
-		l.dropReply()
+		l.dropReply(false)
 	default:
 		l.enqueue(dialog.Turn{Keys: key, Heard: l.heard})
 	}

@@ -116,7 +116,7 @@ func (l *loop) onEvent(event telephony.Event) {
 
 func (l *loop) onHangUp() {
 	l.hungUp, l.hungUpAt = true, l.now
-	l.dropReply()
+	l.dropReply(false)
 	l.finishSpeech()
 }
 

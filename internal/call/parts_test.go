@@ -106,9 +106,10 @@ func TestTurnPlacesWords(t *testing.T) {
 		tn := turn{sounds: c.sounds}
 		final := stt.Event{Kind: stt.Final, Text: "yes", Start: 500 * ms, End: 5 * s, Words: c.words}
 		tn.result(final, 5*s, time.Time{})
-		if tn.speech != c.want || tn.take() != "yes" {
+		if tn.speech != c.want || tn.words() != "yes" {
 			t.Errorf("%s: got %v, want %v", name, tn.speech, c.want)
 		}
+		tn.next()
 		if tn.result(final, 6*s, time.Time{}); tn.open() {
 			t.Errorf("%s: a repeated final was applied twice", name)
 		}
@@ -124,7 +125,7 @@ func TestTurnChasesAMuteRecogniser(t *testing.T) {
 			got[n] += pos
 		}
 	}
-	if len(got) != 3 || got[nudgeFinalize] != 2200*ms || got[nudgeReplay] != 5200*ms || got[nudgeDeaf] != 11200*ms {
+	if len(got) != 3 || got[nudgeFinalize] != 2180*ms || got[nudgeReplay] != 5180*ms || got[nudgeDeaf] != 11180*ms {
 		t.Errorf("nudges at %v", got)
 	}
 }

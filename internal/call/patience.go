@@ -9,11 +9,11 @@ import (
 
 const (
 	// waitListing spans the pause at a comma, where a whole item may have another after it.
-	waitListing    = 300 * time.Millisecond
+	waitListing    = 280 * time.Millisecond
 	waitOpen       = 700 * time.Millisecond
 	waitUnfinished = 2 * time.Second
-	// A caller who speaks again within goingOn of a turn that was answered had not finished it.
-	goingOn = 1200 * time.Millisecond
+	// A caller who speaks before goingOn of a reply has played is not answering it: they had not finished.
+	goingOn = time.Second
 	// cutOffWait is added for each time that happened, up to maxCutOffs.
 	cutOffWait = 300 * time.Millisecond
 	maxCutOffs = 3

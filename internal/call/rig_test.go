@@ -148,6 +148,8 @@ func (s *script) Weigh(words string) dialog.Completeness {
 	return dialog.Complete
 }
 
+func (s *script) WeighRest(words string) dialog.Completeness { return s.Weigh(words) }
+
 func (s *script) KeyTerms() []string { return nil }
 
 func (s *script) End(ctx context.Context, why order.Ending) {
@@ -168,9 +170,11 @@ type rig struct {
 	stt    *fakeRecognizer
 	voice  *fakeVoice
 	script *script
-	cfg    Config
-	stop   context.CancelFunc
-	done   chan struct{}
+	// agent, if set, takes the script's place.
+	agent *agent
+	cfg   Config
+	stop  context.CancelFunc
+	done  chan struct{}
 	// spokeAt is when the caller's last sound ended.
 	spokeAt time.Time
 }
@@ -183,14 +187,16 @@ func simulate(t *testing.T, scenario func(r *rig)) {
 		s := newSounds()
 		r := &rig{
 			T: t, sounds: s, line: &fakeLine{sounds: s, events: make(chan telephony.Event, 10000)},
-			stt: &fakeRecognizer{sounds: s}, voice: &fakeVoice{sounds: s}, script: &script{delay: 10 * ms}, done: make(chan struct{}),
+			stt: &fakeRecognizer{sounds: s, delay: sttDelay}, voice: &fakeVoice{sounds: s}, script: &script{delay: 10 * ms}, done: make(chan struct{}),
 		}
 		r.cfg = Config{Recognizer: r.stt, Voice: r.voice, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
 		defer func() {
 			r.line.hangUp()
 			r.awaitEnd(thinkTimeout + lastWords)
 			time.Sleep(time.Second)
-			if len(r.script.endings) != 1 || len(r.script.misuse) > 0 {
+			if r.agent != nil {
+				r.agent.check(t)
+			} else if len(r.script.endings) != 1 || len(r.script.misuse) > 0 {
 				t.Errorf("endings %v, misuse %v; want one ending", r.script.endings, r.script.misuse)
 			}
 		}()
@@ -203,12 +209,16 @@ func (r *rig) dial() {
 	if r.full {
 		line = fullLine{r.line}
 	}
+	var conv Conversation = r.script
+	if r.agent != nil {
+		conv = r.agent
+	}
 	var ctx context.Context
 	ctx, r.stop = context.WithCancel(r.Context())
 	go r.line.run()
 	go func() {
 		defer close(r.done)
-		Run(ctx, line, r.script, r.cfg)
+		Run(ctx, line, conv, r.cfg)
 		r.line.hangUp()
 	}()
 }

@@ -45,6 +45,8 @@ type speaking struct {
 	// owed is news from a reply that was cut off. owedFor is its ticket, if it tells of one.
 	owed    []dialog.Phrase
 	owedFor int
+	// carried is the news that reply took over from an earlier one.
+	carried []dialog.Phrase
 }
 
 // piece is news of the synthesis of a reply's current phrase.
@@ -56,9 +58,12 @@ type piece struct {
 }
 
 func (l *loop) prepareReply(reply dialog.Reply) {
-	if l.owedFor == 0 || l.owedFor == reply.Cart.Number {
-		owed := slices.DeleteFunc(l.owed, func(p dialog.Phrase) bool { return slices.Contains(reply.Phrases, p) })
-		reply.Phrases = append(owed, reply.Phrases...)
+	if reply.Joined && l.owedFor == 0 { // what was said of half a turn no longer holds
+		l.owed = l.carried
+	}
+	if l.carried = nil; l.owedFor == 0 || l.owedFor == reply.Cart.Number {
+		l.carried = slices.DeleteFunc(l.owed, func(p dialog.Phrase) bool { return slices.Contains(reply.Phrases, p) })
+		reply.Phrases = slices.Concat(l.carried, reply.Phrases)
 	}
 	l.placed = reply.Cart.Number != 0 && (reply.Cart.Number != l.said.Cart.Number || l.owedFor != 0)
 	l.owed, l.owedFor = nil, 0
@@ -192,7 +197,7 @@ func (l *loop) finishReply() {
 
 // dropReply gives up the reply for a new turn. The caller is still owed word
 // that their order was placed, or that something they said was not used.
-func (l *loop) dropReply() {
+func (l *loop) dropReply(wentOn bool) {
 	p := l.reply
 	if p == nil {
 		return
@@ -200,7 +205,7 @@ func (l *loop) dropReply() {
 	switch {
 	case l.placed:
 		l.owed, l.owedFor = p.unheard(), p.Cart.Number
-	case p.Unsure && (p.run == 0 || l.wentOn):
+	case p.Unsure && (p.run == 0 || wentOn):
 		l.owed = p.unheard()
 	}
 	if p.running {
@@ -217,7 +222,7 @@ func (l *loop) play(mulaw []byte) {
 	l.echo.play(mulaw)
 	l.playedBy = later(l.playedBy, l.now).Add(audio.Duration(len(mulaw)))
 	if t := l.timing; t != nil && !l.busy {
-		t.Voice, l.timing = l.now.Sub(l.readyAt), nil
+		t.Voice, l.timing, l.answeredAt = l.now.Sub(l.readyAt), nil, l.pos
 		if l.cfg.OnTurn != nil {
 			l.cfg.OnTurn(*t)
 		}

@@ -3,10 +3,11 @@ package call
 import (
 	"cmp"
 	"context"
-	"strings"
+	"slices"
 	"time"
 
 	"voiced/internal/dialog"
+	"voiced/internal/english"
 	"voiced/order"
 )
 
@@ -24,10 +25,9 @@ type thinking struct {
 	thoughts     chan thought
 	queued       []dialog.Turn
 	patience     patience
-	// lastSpeech is where the last spoken turn ended.
-	lastSpeech time.Duration
-	// wentOn says that the turn being taken continues the one before.
-	wentOn bool
+	// spoke says that the latest reply is to speech. It started to play at the position answeredAt.
+	spoke      bool
+	answeredAt time.Duration
 	// timing is of the turn whose reply has not started to play.
 	timing *Timing
 }
@@ -54,7 +54,8 @@ func (l *loop) takeTurn() {
 	if len(l.turn.finals) == 0 || l.turn.partial != "" {
 		return
 	}
-	weight := l.weigh(l.turn.words())
+	words, continues := l.turn.words(), l.continuing()
+	weight := l.weigh(words, continues)
 	wait := l.patience.wait(weight, l.said.Asked)
 	if l.hungUp {
 		wait = 0
@@ -62,34 +63,44 @@ func (l *loop) takeTurn() {
 	if !l.turn.ended(l.pos, wait) || l.detector.stirring() && !l.hungUp && l.now.Sub(l.frameAt) < stall {
 		return
 	}
-	speech, words := l.turn.speech, l.turn.take()
+	speech := l.turn.speech
+	l.turn.next()
 	l.caption, l.typing = "", false
 	began := l.history.at(speech.start)
-	// A lone "hmm" over a reply that led to nothing is no reason to drop the reply.
-	if weight == dialog.Unfinished && (l.hungUp || began.busy && !strings.Contains(words, " ")) {
+	// An "um" over a reply that led to nothing is no reason to drop the reply.
+	if weight == dialog.Unfinished && (l.hungUp || began.busy && hesitation(words)) {
 		l.screen.caller("", true)
 		return
 	}
-	if l.wentOn = began.busy && l.lastSpeech > 0 && speech.start-l.lastSpeech < goingOn; l.wentOn {
+	if continues {
 		l.patience.cutOff()
 	}
-	l.lastSpeech = speech.end
 	silence := max(l.pos-speech.end, 0) + l.now.Sub(l.frameAt)
 	waited := min(l.now.Sub(l.wordsAt), silence)
-	l.hear(dialog.Turn{Words: words, Heard: began.heard}, Timing{Spoken: true, Recognise: silence - waited, Wait: waited})
+	l.hear(dialog.Turn{Words: words, Heard: began.heard, Continues: continues}, Timing{Spoken: true, Recognise: silence - waited, Wait: waited})
+}
+
+// continuing says that the turn's words began before the caller could have taken in the reply to their last.
+func (l *loop) continuing() bool {
+	start := l.turn.speech.start
+	answered := l.timing == nil && start > l.answeredAt
+	return l.spoke && (!answered || start < l.answeredAt+goingOn && l.history.at(start).early)
+}
+
+func hesitation(words string) bool {
+	return !slices.ContainsFunc(english.Tokenize(words), func(t english.Token) bool { return !english.Filler(t.Text) })
 }
 
 func (l *loop) hear(turn dialog.Turn, timing Timing) {
-	l.dropReply()
-	l.wentOn = false
+	l.dropReply(turn.Continues)
 	l.screen.caller(cmp.Or(turn.Words, turn.Keys), false)
 	l.think(func(ctx context.Context) (dialog.Reply, error) { return l.conv.Hear(ctx, turn) })
-	l.timing = &timing
+	l.timing, l.spoke = &timing, timing.Spoken
 }
 
 func (l *loop) think(ask func(context.Context) (dialog.Reply, error)) {
 	l.busy, l.busySince, l.afterSilence, l.timing = true, l.now, false, nil
-	l.reassureAt = l.now.Add(reassureAfter)
+	l.spoke, l.reassureAt = false, l.now.Add(reassureAfter)
 	l.workers.Go(func() {
 		// Whatever becomes of the call, this may be placing its order.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(l.ctx), thinkTimeout)
@@ -104,7 +115,7 @@ func (l *loop) think(ask func(context.Context) (dialog.Reply, error)) {
 }
 
 func (l *loop) onThought(t thought) {
-	l.busy, l.weighed = false, ""
+	l.busy, l.weighed = false, dialog.Turn{}
 	if t.err != nil {
 		l.err = t.err
 		return

@@ -2,15 +2,15 @@ package call
 
 import (
 	"slices"
-	"strings"
 	"time"
 
+	"voiced/internal/dialog"
 	"voiced/stt"
 )
 
 const (
 	// flushAfter is the silence that ends a sound, and has the recogniser finalise it.
-	flushAfter = 200 * time.Millisecond
+	flushAfter = 180 * time.Millisecond
 	// maskedWait is added to each wait where noise may be hiding a syllable.
 	maskedWait = 250 * time.Millisecond
 	// slack allows for the recogniser's times differing from the detector's.
@@ -46,6 +46,7 @@ type turn struct {
 	partialAt time.Duration // where the partial last changed
 	speech    span          // where the words are
 	voiced    bool          // the detector heard them too
+	unhurried bool          // the recogniser ends the turn in its own time
 	paused    bool          // the recogniser says that they have stopped
 
 	covered, reported time.Duration // how far finals, and any results, reach
@@ -88,7 +89,7 @@ func (t *turn) result(e stt.Event, pos time.Duration, now time.Time) {
 	if e.End > t.reported && !t.askedAt.IsZero() && t.reported < t.lastSound {
 		t.askedAt = now // it is catching up, not mute
 	}
-	t.reported = max(t.reported, e.End)
+	t.reported, t.unhurried = max(t.reported, e.End), e.Unhurried
 	if e.Text != "" {
 		t.place(e)
 		t.paused = false
@@ -145,15 +146,15 @@ func (t *turn) settle(through time.Duration) {
 
 // words returns all that has been said so far, guesses included.
 func (t *turn) words() string {
-	return strings.TrimSpace(strings.Join(t.finals, " ") + " " + t.partial)
+	words := ""
+	for _, final := range t.finals {
+		words = dialog.JoinWords(words, final)
+	}
+	return dialog.JoinWords(words, t.partial)
 }
 
-// take returns the final words, and starts a new turn.
-func (t *turn) take() string {
-	words := strings.Join(t.finals, " ")
-	t.finals, t.paused = nil, false
-	return words
-}
+// next drops the final words, and starts a new turn.
+func (t *turn) next() { t.finals, t.paused = nil, false }
 
 // open says that there is a sound or words to deal with.
 func (t *turn) open() bool { return len(t.sounds) > 0 || t.partial != "" || len(t.finals) > 0 }
@@ -209,7 +210,7 @@ func (t *turn) chase(pos time.Duration, now time.Time) nudge {
 	quiet := pos-t.lastSound >= flushAfter+t.doubt
 	if t.needsFlush(pos, quiet) {
 		t.flushed = pos
-		if t.askedAt.IsZero() {
+		if t.askedAt.IsZero() || t.unhurried {
 			t.askedAt = now
 		}
 		return nudgeFinalize
@@ -219,6 +220,8 @@ func (t *turn) chase(pos time.Duration, now time.Time) nudge {
 	}
 	waited, guessed := now.Sub(t.askedAt), t.partial != ""
 	switch {
+	case guessed && t.unhurried && (waited < muteAfter || pos-t.partialAt < wordless):
+		return nudgeNone
 	case quiet && t.reported+slack >= t.lastSound && waited >= guessAfter:
 		if !guessed {
 			t.settle(pos)

@@ -22,6 +22,7 @@ import (
 //	!noise          a sound with no words
 //	!keys 1         keys are pressed
 //	!over yes       words that began before the read-back had played
+//	!on onions      words that go on from the last turn, before its reply was heard
 //	!sold-out BLT   entries sell out
 //	!unstaffed      the branch has no staff number
 //	!rules          the approval rules change
@@ -103,6 +104,8 @@ func take(t *testing.T, call *eval.Rehearsal, turn string) (replied bool, err er
 		return true, call.Listen(call.Hear(t.Context(), dialog.Turn{Keys: rest, Heard: call.State().Digest}))
 	case "!over":
 		return true, call.Listen(call.Hear(t.Context(), dialog.Turn{Words: rest}))
+	case "!on":
+		return true, call.Listen(call.Hear(t.Context(), dialog.Turn{Words: rest, Heard: call.State().Digest, Continues: true}))
 	case "!resume":
 		if call.Dialog, err = dialog.Resume(configOf(call), call.Records); err != nil {
 			return false, err

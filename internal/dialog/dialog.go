@@ -67,6 +67,8 @@ type position struct {
 	// refs finds the reference that each private text already has.
 	refs map[string]string
 	last []Phrase
+	// part is the last step, if it was words that the caller may go on from.
+	part *part
 }
 
 // New returns a dialog that is ready to Greet.
@@ -95,14 +97,19 @@ func (d *Dialog) Greet(ctx context.Context) (Reply, error) {
 
 // Hear answers one turn. After an error nothing has changed.
 func (d *Dialog) Hear(ctx context.Context, turn Turn) (Reply, error) {
-	return d.Act(ctx, turn.Heard, d.understand(ctx, turn))
+	turn, state := d.join(turn)
+	return d.act(ctx, state, turn, d.understand(ctx, state, turn))
 }
 
 // Act takes a turn whose meaning is already known.
 func (d *Dialog) Act(ctx context.Context, heard string, h understand.Hearing) (Reply, error) {
+	return d.act(ctx, d.State(), Turn{Heard: heard}, h)
+}
+
+func (d *Dialog) act(ctx context.Context, state orderfsm.State, turn Turn, h understand.Hearing) (Reply, error) {
 	d.refresh(ctx)
-	in := order.Input{Kind: order.InputTurn, Heard: heard, Words: order.Private{Text: h.Words}, Intents: h.Intents, Model: h.Model}
-	return d.advance(ctx, d.checkOwner(ctx, in))
+	in := order.Input{Kind: order.InputTurn, Heard: turn.Heard, Replaces: turn.Continues, Words: order.Private{Text: h.Words}, Intents: h.Intents, Model: h.Model}
+	return d.advance(ctx, d.checkOwner(ctx, state, in))
 }
 
 // Silence prompts a caller who has said nothing, and in the end says goodbye.

@@ -27,12 +27,16 @@ func contextOf(s orderfsm.State) understand.Context {
 }
 
 // Weigh says how finished some words sound. It has no effects.
-func (d *Dialog) Weigh(words string) Completeness {
-	state := d.State()
+func (d *Dialog) Weigh(words string) Completeness { return d.weigh(d.State(), words) }
+
+func (d *Dialog) weigh(state orderfsm.State, words string) Completeness {
 	if state.Asked.Kind == order.AskMessage {
 		return Unfinished // people pause in a message
 	}
 	weight := d.cfg.Agent.parser.Weigh(words, contextOf(state))
+	if weight == Complete && mayGoOn(words, state.Asked.Kind) {
+		weight = Open
+	}
 	if _, card := withoutCard(words, state.Asked.Kind == order.AskPhone, d.wary.Load() > 0); card {
 		return weight
 	}
@@ -43,8 +47,8 @@ func (d *Dialog) Weigh(words string) Completeness {
 }
 
 // understand returns the turn as the transcript will show it, and its meaning.
-func (d *Dialog) understand(ctx context.Context, turn Turn) understand.Hearing {
-	state, parser := d.State(), d.cfg.Agent.parser
+func (d *Dialog) understand(ctx context.Context, state orderfsm.State, turn Turn) understand.Hearing {
+	parser := d.cfg.Agent.parser
 	h := understand.Hearing{Context: contextOf(state)}
 	// The database stores neither bad UTF-8 nor NUL.
 	h.Words = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(turn.Words, " "), "\x00", " "))

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"voiced/order"
+	"voiced/orderfsm"
 )
 
 // checkOwner compares a name that the caller gave with the one on the order
 // that they are after. The machine sees only references, so a match is passed
 // on as the very same name, or as the order itself.
-func (d *Dialog) checkOwner(ctx context.Context, in order.Input) order.Input {
-	state := d.State()
+func (d *Dialog) checkOwner(ctx context.Context, state orderfsm.State, in order.Input) order.Input {
 	at := slices.IndexFunc(in.Intents, func(i order.Intent) bool { return i.Kind == order.IntentName })
 	if at < 0 {
 		return in

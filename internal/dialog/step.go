@@ -37,6 +37,11 @@ func (d *Dialog) step(from position, in order.Input) step {
 	in.Unstaffed = !d.cfg.CanTransfer || d.branch.StaffNumber == ""
 
 	s := step{before: from, after: from}
+	if in.Replaces {
+		s.before.state, _ = from.state.BeforeTurn()
+		s.before.last = from.part.last
+	}
+	s.after.part = partOf(in, s.before.last)
 	s.after.seq++
 	s.after.refs = map[string]string{}
 	maps.Copy(s.after.refs, from.refs)
@@ -112,7 +117,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 		Before: s.before.state, After: state, Events: s.record.Events, Stands: stands,
 		Answers: s.answers, Last: s.before.last,
 	})
-	reply := Reply{Phrases: slices.Concat(said.Body, said.Close), Asked: state.Asked.Kind, Unsure: said.Unsure}
+	reply := Reply{Phrases: slices.Concat(said.Body, said.Close), Asked: state.Asked.Kind, Unsure: said.Unsure, Joined: s.record.Input.Replaces}
 	if s.record.Input.Kind != order.InputSilence {
 		s.after.last = said.Body
 	}

@@ -17,6 +17,9 @@ type Turn struct {
 	// Heard is the ReadBack of the last phrase with one that had played in
 	// full before the turn began. A new read-back starting to play clears it.
 	Heard string
+	// Continues says that the caller went on from their last turn before they
+	// had heard its reply. The two are then read as one, where that is safe.
+	Continues bool
 }
 
 // Reply is what the agent says, and what the call does once it has been heard.
@@ -30,6 +33,8 @@ type Reply struct {
 	// Unsure is true when the reply asks about, or says that it could not use,
 	// something that the caller said.
 	Unsure bool
+	// Joined says that the turn was read as one with the last, whose reply is void.
+	Joined bool
 	Cart   Cart
 }
 

@@ -1,10 +1,9 @@
-// Package deepgram recognises speech over Deepgram's /v1/listen protocol,
-// which `voiced speech` also speaks.
+// Package deepgram recognises speech over Deepgram's protocols: /v1/listen,
+// which `voiced speech` also speaks, and /v2/listen (Flux).
 package deepgram
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -16,7 +15,8 @@ import (
 
 // Config says where the service is.
 type Config struct {
-	// URL is the whole endpoint, such as wss://api.deepgram.com/v1/listen.
+	// URL is the whole endpoint, such as wss://api.deepgram.com/v1/listen. A
+	// path that ends in /v2/listen chooses Flux.
 	// Parameters in its query, such as model, win over the defaults; only the
 	// audio's format is fixed.
 	URL string
@@ -27,6 +27,7 @@ type Config struct {
 // Client is an [stt.Recognizer].
 type Client struct {
 	endpoint speechws.Endpoint
+	flux     bool
 }
 
 var audioFormat = [][2]string{{"encoding", "mulaw"}, {"sample_rate", "8000"}, {"channels", "1"}}
@@ -37,16 +38,13 @@ func New(cfg Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("speech recognition: %w", err)
 	}
-	if strings.HasSuffix(endpoint.URL.Path, "/v2/listen") {
-		return nil, errors.New("speech recognition: /v2/listen (Flux) is not supported: use /v1/listen")
-	}
 	query := endpoint.URL.Query()
 	for _, p := range audioFormat {
 		if query.Has(p[0]) && query.Get(p[0]) != p[1] {
 			return nil, fmt.Errorf("speech recognition: the endpoint's %s must be %s, or left out", p[0], p[1])
 		}
 	}
-	return &Client{endpoint: endpoint}, nil
+	return &Client{endpoint: endpoint, flux: strings.HasSuffix(strings.TrimRight(endpoint.URL.Path, "/"), "/v2/listen")}, nil
 }
 
 // Open implements [stt.Recognizer].
@@ -58,6 +56,9 @@ func (c *Client) Open(ctx context.Context, opts stt.Options) (stt.Stream, error)
 	conn, err := c.endpoint.Dial(ctx, c.query(opts), header)
 	if err != nil {
 		return nil, fmt.Errorf("speech recognition: %w", err)
+	}
+	if c.flux {
+		return newFluxStream(ctx, conn), nil
 	}
 	return newStream(ctx, conn), nil
 }
@@ -71,6 +72,16 @@ func (c *Client) query(opts stt.Options) url.Values {
 	}
 	for _, p := range audioFormat {
 		query.Set(p[0], p[1])
+	}
+	if c.flux {
+		query.Del("channels")
+		prefer("model", "flux-general-en")
+		prefer("eot_timeout_ms", "2000")
+		if !opts.Clip {
+			prefer("eager_eot_threshold", "0.4")
+		}
+		addKeyTerms(query, opts.KeyTerms)
+		return query
 	}
 	prefer("model", "nova-3")
 	prefer("punctuate", "true")

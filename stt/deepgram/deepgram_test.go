@@ -128,7 +128,7 @@ func TestTranscribe(t *testing.T) {
 		{after(func(c *websocket.Conn) { _ = c.WriteJSON(map[string]string{"type": "Metadata"}) }), "two fries", ""},
 		{after(func(*websocket.Conn) {}), "", "closed the stream (1006"},
 		{after(func(c *websocket.Conn) { _, _, _ = c.ReadMessage() }), "", "timeout"},
-		{after(func(c *websocket.Conn) { _ = c.WriteMessage(websocket.TextMessage, []byte("<html>")) }), "", "not of the /v1/listen protocol"},
+		{after(func(c *websocket.Conn) { _ = c.WriteMessage(websocket.TextMessage, []byte("<html>")) }), "", "not of its protocol"},
 		{after(func(c *websocket.Conn) {
 			_ = c.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(1011, "NET-0000"))
 		}), "", "1011 NET-0000"},
@@ -151,7 +151,6 @@ func TestBadSettings(t *testing.T) {
 		"":                                    "ws:// or wss://",
 		"https://x.test/v1/listen?k=" + key:   "ws:// or wss://",
 		"wss://me:" + key + "@x.test/":        "password",
-		"wss://x.test/v2/listen":              "Flux",
 		"wss://x.test/v1/listen?encoding=mp3": "encoding must be mulaw",
 	} {
 		if _, err := New(Config{URL: address}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), key) {

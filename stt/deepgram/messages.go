@@ -36,14 +36,16 @@ type channel struct {
 }
 
 // errMalformed quotes nothing, since a message holds the caller's words.
-var errMalformed = errors.New("the service sent a message that is not of the /v1/listen protocol")
+var errMalformed = errors.New("the service sent a message that is not of its protocol")
+
+func duration(seconds float64) time.Duration {
+	const week = 7 * 24 * 3600
+	return time.Duration(math.Round(min(max(seconds, 0), week)*1000)) * time.Millisecond
+}
 
 // decode returns a message's type and events, with padding taken off their times.
 func decode(data []byte, padding time.Duration) (string, []stt.Event, error) {
-	at := func(seconds float64) time.Duration {
-		const week = 7 * 24 * 3600
-		return max(0, time.Duration(math.Round(min(max(seconds, 0), week)*1000))*time.Millisecond-padding)
-	}
+	at := func(seconds float64) time.Duration { return max(0, duration(seconds)-padding) }
 	var m message
 	if json.Unmarshal(data, &m) != nil {
 		return "", nil, errMalformed

@@ -39,12 +39,15 @@ type socket struct {
 	mu       sync.Mutex
 	jobs     map[string]*job
 	lastRead time.Time
-	err      error
+	// ignored is when a request was made that its caller gave up on, if nothing has been read since.
+	ignored time.Time
+	err     error
 }
 
 // job is one context. The socket's mutex guards it.
 type job struct {
 	id, text string
+	began    time.Time
 	news     chan struct{}
 	release  func()
 	unread   []byte
@@ -60,15 +63,20 @@ func newSocket(conn *websocket.Conn, endpoint speechws.Endpoint) *socket {
 	return &socket{conn: conn, endpoint: endpoint, jobs: map[string]*job{}}
 }
 
+// alive also finds out a mute socket whose callers never waited the whole of muteAfter.
 func (s *socket) alive() bool {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.err == nil
+	failed, mute := s.err != nil, s.ignored.After(s.lastRead) && time.Since(s.ignored) >= muteAfter && len(s.jobs) == 0
+	s.mu.Unlock()
+	if mute {
+		s.fail(errMute)
+	}
+	return !failed && !mute
 }
 
 // synthesize runs one context, and calls release once the service is done with it.
 func (s *socket) synthesize(ctx context.Context, w io.Writer, req request, release func()) (wrote bool, err error) {
-	j := &job{id: req.ContextID, text: req.Transcript, news: make(chan struct{}, 1), release: release}
+	j := &job{id: req.ContextID, text: req.Transcript, began: time.Now(), news: make(chan struct{}, 1), release: release}
 	s.mu.Lock()
 	s.jobs[j.id] = j
 	if s.err != nil {
@@ -122,6 +130,9 @@ func (s *socket) abandon(j *job) {
 	s.mu.Lock()
 	done := j.done
 	if !done {
+		if time.Since(j.began) >= expiry && !s.ignored.After(s.lastRead) {
+			s.ignored = j.began
+		}
 		j.unread = nil
 		j.expire = time.AfterFunc(expiry, func() {
 			s.mu.Lock()
