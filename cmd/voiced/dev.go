@@ -78,7 +78,7 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 	}
 	server, err := app.Open(ctx, app.Config{
 		Settings: c.Settings, Log: log, AnyNumber: demoBranch, PhraseDir: filepath.Join(c.Data, "phrases"), ModelDir: c.Models,
-		AllowUnsigned: c.TwilioAuthToken == "" && c.PublicURL == "",
+		AllowUnsigned: c.TwilioAuthToken == "" && c.PublicURL == "", SIPLoopback: true,
 	})
 	if err != nil {
 		return err

@@ -21,6 +21,7 @@ import (
 	"voiced/internal/voice"
 	"voiced/kitchen"
 	"voiced/stt/deepgram"
+	"voiced/telephony/sip"
 	"voiced/tts/cartesia"
 )
 
@@ -31,6 +32,8 @@ type Config struct {
 	AnyNumber string
 	// AllowUnsigned takes Twilio calls with no signature.
 	AllowUnsigned bool
+	// SIPLoopback admits SIP calls from this machine.
+	SIPLoopback bool
 	// DeliveryTiming, if set, replaces the waits of delivery.
 	DeliveryTiming dispatch.Timing
 	// PhraseDir, if set, keeps the fixed phrases' audio between runs.
@@ -61,6 +64,8 @@ type App struct {
 	model *llm.Client
 	// meaning is nil if there is no embedding model.
 	meaning *semantic.Index
+	// sip is nil if SIP is off.
+	sip *sip.Server
 
 	// sockets counts the calls in progress, which http.Server does not wait for.
 	sockets sync.WaitGroup
@@ -75,6 +80,9 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 			a.Close()
 		}
 	}()
+	if err := a.openSIP(ctx); err != nil {
+		return nil, err
+	}
 	recognizer, err := deepgram.New(deepgram.Config{URL: cfg.STTURL, Key: cfg.STTKey})
 	if err != nil {
 		return nil, fmt.Errorf("VOICED_STT_URL: %w", err)
@@ -89,6 +97,9 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	speaker := voice.New(synthesizer, voice.Config{Dir: cfg.PhraseDir, Log: cfg.Log})
 	a.closers = append(a.closers, speaker.Close)
 	a.speech = call.Config{Recognizer: recognizer, Voice: speaker, Log: cfg.Log, OnTurn: a.metrics.turn}
+	if err := a.openFallbacks(speaker); err != nil {
+		return nil, err
+	}
 
 	if a.model, err = cfg.LanguageModel(cfg.Log); err != nil {
 		return nil, err

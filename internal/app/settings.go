@@ -29,9 +29,11 @@ type Settings struct {
 	TwilioAuthToken string `env:"VOICED_TWILIO_AUTH_TOKEN" placeholder:"TOKEN" help:"Checks that calls come from Twilio."`
 	APIToken        string `name:"api-token" env:"VOICED_API_TOKEN" placeholder:"TOKEN" help:"The bearer token for the API and the pages."`
 
+	FallbackSettings
 	DeliverySettings
 	LLMSettings
 	EmbedSettings
+	SIPSettings
 }
 
 // Check names the first setting that is given and malformed.
@@ -43,6 +45,8 @@ func (s Settings) Check() error {
 		{"VOICED_REDIS_URL", s.RedisURL, []string{"redis", "rediss", "unix"}},
 		{"VOICED_STT_URL", s.STTURL, []string{"ws", "wss"}},
 		{"VOICED_TTS_URL", s.TTSURL, []string{"ws", "wss"}},
+		{"VOICED_STT_FALLBACK_URL", s.STTFallbackURL, []string{"ws", "wss"}},
+		{"VOICED_TTS_FALLBACK_URL", s.TTSFallbackURL, []string{"ws", "wss"}},
 		{"VOICED_PUBLIC_URL", s.PublicURL, []string{"https", "http"}},
 	} {
 		if err := CheckURL(u.name, u.value, u.schemes...); err != nil {
@@ -53,6 +57,9 @@ func (s Settings) Check() error {
 		if err := CheckURL("VOICED_DATABASE_URL", s.DatabaseURL, "postgres", "postgresql"); err != nil {
 			return err
 		}
+	}
+	if _, err := s.sipConfig(); err != nil {
+		return err
 	}
 	if err := s.CheckEmbed(); err != nil {
 		return err

@@ -23,3 +23,13 @@ func Number(s string) string {
 	}
 	return s
 }
+
+// Withheld reports whether a number is what carriers send in place of one: zeros,
+// or ANONYMOUS, RESTRICTED, BLOCKED, UNKNOWN or UNAVAILABLE, spelled on a keypad.
+func Withheld(number string) bool {
+	switch strings.TrimPrefix(number, "+") {
+	case "266696687", "7378742833", "2562533", "8656696", "86282452253":
+		return true
+	}
+	return strings.Trim(number, "+0") == ""
+}

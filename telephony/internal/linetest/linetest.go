@@ -21,15 +21,27 @@ const From = "+12025550142"
 // Patience is how long a test waits for a signal before it fails.
 const Patience = 20 * time.Second
 
-// Dialler makes a call, whose playback is in real time.
-type Dialler func() (*phone.Call, error)
+// Phone is the caller's side of a call, as phone.Call describes it. Its playback
+// is in real time.
+type Phone interface {
+	Say(ctx context.Context, speech []byte) error
+	Press(keys string) error
+	Heard() []byte
+	Queued(ctx context.Context, mark string) error
+	Reply(ctx context.Context) (phone.Reply, error)
+	Wait(ctx context.Context) (phone.Ending, error)
+	HangUp()
+}
+
+// Dialler makes a call on a line that package phone can dial.
+type Dialler = func() (*phone.Call, error)
 
 // Server starts a server that runs h, whose context is ctx, and which stops when
-// the test ends.
-type Server func(ctx context.Context, t *testing.T, h telephony.Handler) Dialler
+// the test ends. It returns the way to call it.
+type Server[P Phone] func(ctx context.Context, t *testing.T, h telephony.Handler) func() (P, error)
 
 // Run runs the suite.
-func Run(t *testing.T, server Server) {
+func Run[P Phone](t *testing.T, server Server[P]) {
 	for _, test := range []struct {
 		name string
 		run  func(*testing.T, *rig)

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"voiced/internal/audio"
-	"voiced/internal/phone"
 	"voiced/telephony"
 )
 
@@ -19,7 +18,7 @@ type rig struct {
 	t          *testing.T
 	ctx        context.Context
 	stopServer func()
-	dial       Dialler
+	dial       func() (Phone, error)
 	calls      chan *call
 }
 
@@ -28,16 +27,16 @@ type call struct {
 	telephony.Line
 	rig   *rig
 	ctx   context.Context // The handler's.
-	phone *phone.Call
+	phone Phone
 	last  chan func()
 }
 
-func newRig(t *testing.T, server Server) *rig {
+func newRig[P Phone](t *testing.T, server Server[P]) *rig {
 	ctx, cancel := context.WithTimeout(t.Context(), Patience)
 	t.Cleanup(cancel)
 	serverCtx, stop := context.WithCancel(ctx)
 	r := &rig{t: t, ctx: ctx, stopServer: stop, calls: make(chan *call, 1)}
-	r.dial = server(serverCtx, t, func(ctx context.Context, line telephony.Line) {
+	dial := server(serverCtx, t, func(ctx context.Context, line telephony.Line) {
 		c := &call{Line: line, rig: r, ctx: ctx, last: make(chan func(), 1)}
 		r.calls <- c
 		select {
@@ -46,6 +45,7 @@ func newRig(t *testing.T, server Server) *rig {
 		case <-t.Context().Done():
 		}
 	})
+	r.dial = func() (Phone, error) { return dial() }
 	return r
 }
 
