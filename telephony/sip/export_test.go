@@ -1,0 +1,12 @@
+package sip
+
+import (
+	"net/netip"
+	"time"
+
+	"voiced/telephony/sip/internal/transport"
+)
+
+func (s *Server) SetRingTime(d time.Duration) { s.ringTime = d }
+
+func (s *Server) TLSAddr() netip.AddrPort { return s.endpoint.Addr(transport.TLS) }
