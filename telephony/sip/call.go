@@ -157,8 +157,8 @@ func (c *call) handle(r *transport.Request) {
 	case r.IsInvite(), r.Method == sipgo.UPDATE:
 		c.negotiate(r)
 	case r.Method == sipgo.INFO:
-		c.stream.Key(infoKey(transport.Header(r, "Content-Type"), string(r.Body())))
 		r.Reply(sipgo.StatusOK)
+		c.stream.Key(infoKey(transport.Header(r, "Content-Type"), string(r.Body())))
 	case r.Method == sipgo.OPTIONS:
 		r.Reply(sipgo.StatusOK, "Allow", methods)
 	default:
