@@ -30,7 +30,9 @@ type detector struct {
 	recent      [floorFrames]float64
 	frames      int
 	loud        int // frames in a row that could start a sound
-	hold        int // frames left in which a weaker one continues it
+	// talking is set while the recogniser finds new words, which must not become the floor.
+	talking bool
+	hold    int // frames left in which a weaker one continues it
 }
 
 // feed takes a frame's level, and the level up to which it may be our own echo.
@@ -84,7 +86,7 @@ func (d *detector) trackFloor(level float64, sounding bool) {
 	}
 	// Speech has dips. A level that has had none for so long is the new floor.
 	d.recent[d.frames%floorFrames] = level
-	if d.frames++; d.frames >= floorFrames && level > d.floor {
+	if d.frames++; d.frames >= floorFrames && level > d.floor && !d.talking {
 		d.floor = max(d.floor, slices.Min(d.recent[:]))
 	}
 }

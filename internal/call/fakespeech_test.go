@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -135,7 +136,14 @@ func (s *fakeStream) Recv() (stt.Event, error) {
 	return stt.Event{}, context.Cause(s.ctx)
 }
 
-func (s *fakeStream) CloseSend() error { return nil }
+func (s *fakeStream) CloseSend() error {
+	s.with(func() {
+		if !s.silent {
+			s.end(io.EOF)
+		}
+	})
+	return nil
+}
 
 func (s *fakeStream) Close() error {
 	s.end(nil)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 	"time"
-	"unicode"
 
 	"voiced/internal/audio"
 	"voiced/internal/dialog"
@@ -77,6 +76,7 @@ func (l *loop) onAudio(mulaw []byte) {
 func (l *loop) onFrame(frame []byte) {
 	level := audio.Level(frame)
 	ceiling := l.echo.feed(level)
+	l.detector.talking = l.turn.talking(l.pos)
 	sound := l.detector.feed(level, ceiling)
 	l.advance(frame, sound, l.echo.known() && level <= ceiling && level > l.detector.floor+holdMargin/2)
 }
@@ -207,37 +207,6 @@ func (l *loop) weigh(words string, continues bool) dialog.Completeness {
 		l.weighed, l.weight = turn, l.conv.Weigh(words)
 	}
 	return l.weight
-}
-
-// ignorable says that the turn's words are only a sign of listening, or our own voice.
-func (l *loop) ignorable(words string) bool {
-	if !strings.ContainsFunc(words, inWord) {
-		return true
-	}
-	began := l.history.at(l.turn.speech.start)
-	if began.busy && l.weigh(words, false) == dialog.Backchannel {
-		return true
-	}
-	switch {
-	case !began.audible:
-		return false
-	case !l.turn.voiced:
-		return quotes(words, l.said.Text()) || l.echo.possible() && l.history.at(l.turn.speech.end).audible
-	case began.heard != "" && hasReadBack(l.said.Phrases):
-		// The "right" of "is that right?" must not place the order.
-		return quotes(words, l.said.Phrases[len(l.said.Phrases)-1].Text)
-	}
-	return len(strings.Fields(words)) >= 4 && quotes(words, l.said.Text())
-}
-
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
-
-// quotes says that words are a run of text's words.
-func quotes(words, text string) bool {
-	plain := func(s string) string {
-		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !inWord(r) }), " ") + " "
-	}
-	return strings.Contains(plain(text), plain(words))
 }
 
 // callerHasFloor says that the caller is, or may be, saying something that a reply must not talk over.

@@ -203,3 +203,25 @@ func TestARecogniserThatNeverEndsTheTurn(t *testing.T) {
 		r.wantTurns("a shake")
 	})
 }
+
+func TestAFaintCallerOverTheGreetingIsNotTakenForEcho(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.line.room = -50
+		r.dial()
+		r.awaitWord("this")
+		r.utter(r.sounds.make("two large fries", -34, 260*ms))
+		r.settle()
+		r.wantTurns("two large fries")
+	})
+}
+
+func TestLongSpeechDoesNotBecomeTheNoiseFloor(t *testing.T) {
+	simulate(t, func(r *rig) {
+		words := strings.Repeat("a shake and ", 15) + "fries"
+		r.answer()
+		r.say(words)
+		r.awaitReply()
+		r.wantTurns(words)
+		r.wantTaken(waitListing-40*ms, waitListing+40*ms)
+	})
+}

@@ -58,13 +58,15 @@ type pause struct {
 
 // outcome is how a case went when it was spoken.
 type outcome struct {
-	cart string
+	cart  string
+	heard []string
 	// early says that a turn was taken before the one with the pause was over.
 	early bool
 	gaps  []time.Duration
 }
 
 func speak(t *testing.T, a *dialog.Agent, turns [][]string, p pause) (o outcome) {
+	var hired *agent
 	simulate(t, func(r *rig) {
 		var repliedAt, saidAt time.Time
 		r.stt.delay, r.cfg.Log = *lateBy, slog.New(slog.DiscardHandler)
@@ -90,8 +92,13 @@ func speak(t *testing.T, a *dialog.Agent, turns [][]string, p pause) (o outcome)
 				}
 			})
 		}
-		o.cart = r.agent.cart()
+		o.cart, hired = r.agent.cart(), r.agent
 	})
+	for _, record := range hired.Records {
+		if words := record.Input.Words.Text; words != "" {
+			o.heard = append(o.heard, words)
+		}
+	}
 	return o
 }
 
@@ -171,7 +178,7 @@ func TestEndOfTurn(t *testing.T) {
 				}
 			}
 			if same.add(got.cart == whole.cart); got.cart != whole.cart {
-				t.Logf("cart (%v): %s\n%s, not %s", p.length, cut, got.cart, whole.cart)
+				t.Logf("cart (%v): %s\n%s, not %s\nheard %q, not %q", p.length, cut, got.cart, whole.cart, got.heard, whole.heard)
 			}
 		}
 	}

@@ -44,6 +44,7 @@ type turn struct {
 	finals    []string
 	partial   string
 	partialAt time.Duration // where the partial last changed
+	newsAt    time.Duration // where any words last did
 	speech    span          // where the words are
 	voiced    bool          // the detector heard them too
 	unhurried bool          // the recogniser ends the turn in its own time
@@ -93,6 +94,9 @@ func (t *turn) result(e stt.Event, pos time.Duration, now time.Time) {
 	if e.Text != "" {
 		t.place(e)
 		t.paused = false
+		if e.Text != t.partial {
+			t.newsAt = pos
+		}
 	}
 	if e.Kind == stt.Partial {
 		if e.Text != t.partial {
@@ -158,6 +162,9 @@ func (t *turn) next() { t.finals, t.paused = nil, false }
 
 // open says that there is a sound or words to deal with.
 func (t *turn) open() bool { return len(t.sounds) > 0 || t.partial != "" || len(t.finals) > 0 }
+
+// talking says that new words keep coming.
+func (t *turn) talking(pos time.Duration) bool { return t.newsAt > 0 && pos-t.newsAt < wordless }
 
 // noisy says that the sound goes on, but the recogniser finds no words in it.
 func (t *turn) noisy() bool {
