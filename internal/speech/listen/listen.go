@@ -97,7 +97,7 @@ func (s *stream) run(ctx context.Context, messages <-chan socket.Message) error 
 				digest.Write(m.Data)
 				err = s.write(ctx, m.Data)
 			} else if err = s.control(ctx, m); errors.Is(err, errClosed) {
-				return s.send(metadata{"Metadata", s.id, hex.EncodeToString(digest.Sum(nil)), created.UTC().Format(time.RFC3339), seconds(s.tape.end()), 1})
+				return s.send(metadata{"Metadata", s.id, hex.EncodeToString(digest.Sum(nil)), created.UTC().Format(time.RFC3339), seconds(s.tape.end()), 1, "deprecated"})
 			}
 			// KeepAlive counts only once there has been audio.
 			if s.tape.end() > 0 {

@@ -19,9 +19,24 @@ type results struct {
 	Channel struct {
 		Alternatives [1]alternative `json:"alternatives"`
 	} `json:"channel"`
-	Metadata struct {
-		RequestID string `json:"request_id"`
-	} `json:"metadata"`
+	Metadata provenance `json:"metadata"`
+}
+
+// provenance says what made a result. The vendor's SDK requires every field.
+type provenance struct {
+	RequestID string    `json:"request_id"`
+	ModelUUID string    `json:"model_uuid"`
+	ModelInfo modelInfo `json:"model_info"`
+}
+
+type modelInfo struct {
+	Name    string `json:"name"`
+	Version string `json:"version"`
+	Arch    string `json:"arch"`
+}
+
+func provenanceOf(requestID string) provenance {
+	return provenance{requestID, "00000000-0000-0000-0000-000000000000", modelInfo{"voiced", "1", "whisper"}}
 }
 
 type finality struct {
@@ -63,6 +78,8 @@ type metadata struct {
 	Created   string  `json:"created"`
 	Duration  float64 `json:"duration"`
 	Channels  int     `json:"channels"`
+	// TransactionKey has no meaning left, but the vendor's SDK requires it.
+	TransactionKey string `json:"transaction_key"`
 }
 
 func seconds(bytes int) float64 { return float64(bytes) / audio.Rate }

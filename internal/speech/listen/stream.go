@@ -200,6 +200,6 @@ func (s *stream) results(words []whisper.Word, clip span, upTo int, kind finalit
 	r := results{Type: "Results", ChannelIndex: mono, Start: seconds(s.settled), Duration: seconds(upTo - s.settled), finality: kind}
 	heard := s.tape.heard()
 	r.Channel.Alternatives[0] = newAlternative(words, clip.from, span{max(heard.from, s.settled), min(heard.to, upTo)}, s.punctuate)
-	r.Metadata.RequestID = s.id
+	r.Metadata = provenanceOf(s.id)
 	return r
 }
