@@ -19,14 +19,14 @@ func extension(t *testing.T, uri string) *server {
 	})
 }
 
-// challenge has the next request sent again, and checks its password.
-func (p *peer) challenge(method sipgo.RequestMethod) *sipgo.Request {
+// challenge has the next REGISTER sent again, and checks its password.
+func (p *peer) challenge() *sipgo.Request {
 	p.t.Helper()
 	asked := &digest.Challenge{Realm: "pbx", Nonce: "n"}
-	first := p.request(method)
+	first := p.request(sipgo.REGISTER)
 	p.reply(first, 401, "WWW-Authenticate: "+asked.String())
-	second := p.request(method)
-	want, err := digest.Digest(asked, digest.Options{Method: string(method), URI: second.Recipient.String(), Username: "login", Password: "secret"})
+	second := p.request(sipgo.REGISTER)
+	want, err := digest.Digest(asked, digest.Options{Method: "REGISTER", URI: second.Recipient.String(), Username: "login", Password: "secret"})
 	must(p.t, err)
 	if got := header(second, "Authorization"); got != want.String() || second.CSeq().SeqNo != first.CSeq().SeqNo+1 {
 		p.t.Fatalf("after %s came %s", first, second)
@@ -50,12 +50,12 @@ func TestAnExtensionStaysRegisteredAndTakesItsCalls(t *testing.T) {
 	pbx := newPeer(t, towards{conn, s}, "udp")
 
 	pbx.reply(pbx.request(sipgo.REGISTER), 503)
-	pbx.reply(pbx.challenge(sipgo.REGISTER), 423, "Min-Expires: 600")
-	register := pbx.challenge(sipgo.REGISTER)
+	pbx.reply(pbx.challenge(), 423, "Min-Expires: 600")
+	register := pbx.challenge()
 	contact := fmt.Sprintf("Contact: <sip:101@%s>", s.Addr())
 	wantText(t, register.String(), "Expires: 600\r\n", contact)
 	pbx.reply(register, 200, contact+";expires=1")
-	pbx.reply(pbx.challenge(sipgo.REGISTER), 200, contact+";expires=600")
+	pbx.reply(pbx.challenge(), 200, contact+";expires=600")
 
 	c := &call{peer: pbx, handset: newHandset(t, "127.0.0.1", pcmu)}
 	pbx.uri = "sip:101@" + s.Addr().String()
@@ -85,7 +85,7 @@ func TestAnExtensionConnectsAgain(t *testing.T) {
 		conn, err := listener.Accept()
 		must(t, err)
 		pbx := newPeer(t, conn, "tls")
-		pbx.reply(pbx.challenge(sipgo.REGISTER), 200)
+		pbx.reply(pbx.challenge(), 200)
 		pbx.do(200, "OPTIONS", "")
 		must(t, conn.Close())
 	}

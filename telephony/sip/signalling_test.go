@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/icholy/digest"
 	"go.uber.org/goleak"
@@ -212,6 +213,32 @@ func TestTheBYEFindsAPeerWhoseConnectionClosed(t *testing.T) {
 	conn, err := listener.Accept()
 	must(t, err)
 	newPeer(t, conn, "tcp").wantBye("cause=16")
+}
+
+func TestCallsThatEndAtAnyMomentLeaveNothing(t *testing.T) {
+	t.Parallel()
+	s := serve(t, func(c *sip.Config) {
+		c.Handler = func(_ context.Context, l telephony.Line) { skipAudio(l) }
+	})
+	for i := range 200 {
+		p := s.peer([]string{"udp", "tcp"}[i%2])
+		p.send("INVITE", offer)
+		if i%3 == 0 { // It races with the answer.
+			p.send("CANCEL", "")
+		}
+		if res := p.await("INVITE", 200); res.IsSuccess() {
+			if p.to = res.To().Value(); i%5 > 0 {
+				p.send("ACK", "")
+			}
+			p.do(200, "BYE", "")
+		}
+		must(t, p.conn.Close())
+	}
+	for deadline := time.Now().Add(linetest.Patience); s.Calls() > 0; time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("%d calls are left", s.Calls())
+		}
+	}
 }
 
 // FuzzMessages sends each input, within a call, and wants the server to live and to log no panic.

@@ -1,5 +1,5 @@
 // Package sip answers calls from a SIP trunk or a PBX, with no media server in
-// front. Its lines are telephony.Transferers.
+// front. Each of its lines is a telephony.Transferer.
 package sip
 
 import (
