@@ -112,23 +112,11 @@ func (t *turn) stemsOf(s span) []string {
 	return stems(strings.Join(english.Texts(t.tokens[s.from:s.to]), " "))
 }
 
-// drinkWords are what callers call a category or a group of drinks, whatever the menu does.
-var drinkWords = stems("drink beverage soda pop")
-
 // labelled reports whether some words could be the name of a category or a group.
 func labelled(label string, words []string) bool {
 	own := stems(label)
-	return len(words) > 0 && shared(words, own) == len(words) || shared(words, drinkWords) > 0 && shared(own, drinkWords) > 0
+	return len(words) > 0 && shared(words, own) == len(words) || drinkWords.in(words) && drinkWords.in(own)
 }
-
-var sizeWords = stems("size small medium large regular inch ounce liter")
-
-// isSize reports a group that chooses how big an item is.
-func isSize(g *menu.Group) bool {
-	return g.Max == 1 && (shared(stems(g.Name), sizeWords[:1]) > 0 || shared(stems(g.Options[0].Name), sizeWords) > 0)
-}
-
-var pieceWords = stems("piece count ct pack")
 
 // pieces returns the number in an option such as "12 piece", or 0.
 func pieces(o *menu.Option) int {
@@ -136,10 +124,7 @@ func pieces(o *menu.Option) int {
 	if len(tokens) == 0 || len(tokens) > 2 || tokens[0].Number <= 0 || o.Group.Max != 1 {
 		return 0
 	}
-	if len(tokens) == 2 && shared(stems(tokens[1].Text), sizeWords) > 0 {
-		return 0
-	}
-	if len(tokens) == 2 && slices.Contains(pieceWords, english.Stem(tokens[1].Text)) || shared(stems(o.Group.Name), append(stems("number quantity many"), pieceWords...)) > 0 {
+	if name := stems(o.Name); !sizeWords.in(name) && (pieceWords.in(name) || tallyWords.in(stems(o.Group.Name))) {
 		return tokens[0].Number
 	}
 	return 0
@@ -152,11 +137,44 @@ func endsWith(compound, word string) bool {
 
 // usualSize returns the size that a caller means by "regular", or nil.
 func usualSize(g *menu.Group) *menu.Option {
-	if !isSize(g) {
+	if !sizes(g) {
 		return nil
 	}
 	if i := slices.IndexFunc(g.Options, func(o *menu.Option) bool { return strings.EqualFold(o.Name, "medium") }); g.Default == nil && i >= 0 {
 		return g.Options[i]
 	}
 	return g.Default
+}
+
+// sizes reports a group that chooses how big an item is.
+func sizes(g *menu.Group) bool {
+	return g.Max == 1 && (slices.Contains(stems(g.Name), "size") || sizeWords.in(stems(g.Options[0].Name)))
+}
+
+// pieceOption returns the option that makes an item n pieces, if it has one.
+func pieceOption(item *menu.Item, n int) *menu.Option {
+	for _, g := range item.Groups {
+		for _, o := range g.Options {
+			if n > 0 && g.Max == 1 && pieces(o) == n {
+				return o
+			}
+		}
+	}
+	return nil
+}
+
+var countWords = map[string]int{"single": 1, "double": 2, "triple": 3, "quad": 4}
+
+// countIn returns 2 for an option such as "double shot".
+func countIn(o *menu.Option) int {
+	for _, stem := range stems(o.Name) {
+		if n := countWords[stem]; n > 0 {
+			return n
+		}
+	}
+	return 0
+}
+
+func containsFold(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }

@@ -17,8 +17,11 @@ type chunk struct {
 	// detail is from the cue's heading, and number is a number's or an ordinal's value.
 	detail string
 	number int
-	pause  english.Pause
-	plural bool
+
+	// word and lastWord are its first and last tokens, and pause is the one before it.
+	word, lastWord string
+	pause          english.Pause
+	plural         bool
 
 	// items and options are what the words could name, the best fits first.
 	items   []fit[*menu.Item]
@@ -69,7 +72,8 @@ func flaws(m *retrieval.Match) float64 {
 }
 
 func (f fit[T]) flaws() float64 { return flaws(f.Match) }
-func (f fit[T]) whole() bool    { return f.Missing == 0 }
+
+func (f fit[T]) whole() bool { return f.Missing == 0 }
 
 // doubtful reports a guess at the sounds that the caller should be asked about.
 func (f fit[T]) doubtful() bool { return f.Misheard > 0.19 }
@@ -87,27 +91,48 @@ func tied[T any](fits []fit[T]) []fit[T] {
 	return fits
 }
 
-func keep[T any](all []T, wanted func(T) bool) []T {
-	var kept []T
-	for _, x := range all {
-		if wanted(x) {
-			kept = append(kept, x)
-		}
-	}
-	return kept
-}
-
-// prefer keeps the wanted ones, unless there are none.
-func prefer[T any](all []T, wanted func(T) bool) []T {
-	if kept := keep(all, wanted); len(kept) > 0 {
-		return kept
-	}
-	return all
-}
-
 func (c chunk) namesItem(sku string) bool {
-	return slices.ContainsFunc(c.items, func(f fit[*menu.Item]) bool { return f.entry.SKU == sku })
+	return some(c.items, func(f fit[*menu.Item]) bool { return f.entry.SKU == sku })
 }
 
 // isSize reports a word such as "large", whether or not the menu has it.
 func (c chunk) isSize() bool { return c.is(cueSize) || c.otherwise == cueSize }
+
+func exactly[T any](entry T) fit[T] { return fit[T]{entry, &retrieval.Match{}} }
+
+func (c chunk) paused() bool { return c.pause != english.NoPause }
+
+func (c chunk) stopped() bool { return c.pause == english.Stop }
+
+func (c chunk) oneWord() bool { return c.to-c.from == 1 }
+
+// runsOn reports a chunk of one of the kinds with no pause before it.
+func (c chunk) runsOn(kinds ...cue) bool { return !c.paused() && c.is(kinds...) }
+
+func (c chunk) wholeItem() bool { return len(c.items) > 0 && c.items[0].whole() }
+
+func (c chunk) wholeOption() bool { return len(c.options) > 0 && c.options[0].whole() }
+
+func (c chunk) onlyItem() bool { return c.is(cueMenu) && len(c.options) == 0 }
+
+func (c chunk) onlyOption() bool { return c.is(cueMenu) && len(c.items) == 0 }
+
+// group is that of the option that the chunk best names, or nil.
+func (c chunk) group() *menu.Group {
+	if len(c.options) == 0 {
+		return nil
+	}
+	return c.options[0].entry.Group
+}
+
+// isChoice reports a name in a group of which only one can be had.
+func (c chunk) isChoice() bool { return c.group() != nil && c.group().Max == 1 }
+
+// naming returns the chunk as a name of just these options.
+func (c chunk) naming(options ...*menu.Option) chunk {
+	c.cue, c.options = cueMenu, nil
+	for _, o := range options {
+		c.options = append(c.options, exactly(o))
+	}
+	return c
+}

@@ -16,7 +16,7 @@ var plainActs = []struct {
 }
 
 func (r *reader) said(kinds ...cue) bool {
-	return slices.ContainsFunc(r.acts, func(c cue) bool { return slices.Contains(kinds, c) })
+	return some(r.acts, func(c cue) bool { return slices.Contains(kinds, c) })
 }
 
 // conclude puts together all that the turn means.
@@ -28,7 +28,7 @@ func (r *reader) conclude() []order.Intent {
 		}
 	}
 	all = slices.Concat(all, r.edits, r.found, r.remarks)
-	if len(r.picked) > 1 && !slices.ContainsFunc(all, func(i order.Intent) bool { return i.Kind == order.IntentPick }) {
+	if len(r.picked) > 1 && !some(all, func(i order.Intent) bool { return i.Kind == order.IntentPick }) {
 		// The old question is closed, as a narrower one takes its place.
 		all = append(all, order.Intent{Kind: order.IntentNo})
 	}
@@ -36,13 +36,12 @@ func (r *reader) conclude() []order.Intent {
 		all = append(all, order.Intent{Kind: answer})
 	}
 	busy := len(r.edits)+len(r.remarks) > 0
-	last := r.chunk(len(r.chunks) - 1)
 	switch {
 	case r.said(cueDone) && (!busy || r.doneLast()):
 		all = append(all, order.Intent{Kind: order.IntentDone})
 	case r.said(cueRepeat) && !busy:
 		all = append(all, order.Intent{Kind: order.IntentRepeat})
-	case r.said(cueWait) && (!busy && !r.understood && !r.said(cueNo) && !r.answeredAfter(cueWait) || last.is(cueWait)), r.trailsOff() && len(r.remarks) == 0 && !r.asked(order.AskConfirm):
+	case r.holdsOn(busy):
 		all = append(all, order.Intent{Kind: order.IntentWait})
 	}
 	return r.orFallback(all)
@@ -51,23 +50,19 @@ func (r *reader) conclude() []order.Intent {
 // doneLast is false for "I'm all set, I need a pizza".
 func (r *reader) doneLast() bool {
 	at := slices.IndexFunc(r.chunks, func(c chunk) bool { return c.is(cueDone) })
-	return !slices.ContainsFunc(r.chunks[at:], func(c chunk) bool { return c.is(cueMenu) })
+	return !some(r.chunks[at:], func(c chunk) bool { return c.is(cueMenu) })
 }
 
 func (r *reader) answeredAfter(c cue) bool {
-	return slices.ContainsFunc(r.acts[slices.Index(r.acts, c):], func(c cue) bool { return c == cueAffirm || c == cueDone || c == cueYes })
+	return some(r.acts[slices.Index(r.acts, c):], func(c cue) bool { return c == cueAffirm || c == cueDone || c == cueYes })
 }
 
 // orFallback makes sure that a turn means something, and that words which were not understood are not echoed at length.
 func (r *reader) orFallback(all []order.Intent) []order.Intent {
-	onlyUnclear := !slices.ContainsFunc(all, func(i order.Intent) bool { return i.Kind != order.IntentUnclear })
 	switch {
-	case !onlyUnclear:
-		return all
-	case len(all) == 0 && r.asked(order.AskChoice, order.AskWhich, order.AskName, order.AskPhone) && !r.Held && !r.said(cueChat):
-	case len(all) == 0 && (r.understood || r.said(cueChat, cueOkay, cueYes) || (r.verb == cueWant || r.negated && r.asked(order.AskMore)) && !r.said(cueHedge)):
+	case len(all) == 0 && r.onlyTalk():
 		return []order.Intent{{Kind: order.IntentChat}}
-	case r.understood:
+	case len(all) > 0 && r.understood, some(all, func(i order.Intent) bool { return i.Kind != order.IntentUnclear }):
 		return all
 	}
 	if question, ok := r.wholeTurnQuestion(); ok && !r.asked(order.AskConfirm) {
@@ -84,9 +79,13 @@ func (r *reader) answer(others []order.Intent) (order.IntentKind, bool) {
 	changed := len(r.edits) > 0
 	switch {
 	case r.asked(order.AskWhich):
-		return order.IntentNo, len(r.picked) == 0 && (no || r.said(cueUndo) && changed || r.replacesOffer())
+		restated := r.understood && len(others) == 0 && r.guessStands()
+		return order.IntentNo, len(r.picked) == 0 && (no || restated || r.replacesOffer())
 	case r.asked(order.AskResume) && yes != no:
-		return map[bool]order.IntentKind{true: order.IntentYes, false: order.IntentNo}[yes], !r.said(cueOkay) || !changed
+		if no {
+			return order.IntentNo, true
+		}
+		return order.IntentYes, !r.said(cueOkay) || !changed
 	case changed:
 		return "", false
 	case no:
@@ -106,7 +105,15 @@ func (r *reader) answer(others []order.Intent) (order.IntentKind, bool) {
 
 // replacesOffer reports an order for something else in answer to "this or that?".
 func (r *reader) replacesOffer() bool {
-	return slices.ContainsFunc(r.chunks, func(c chunk) bool { return c.is(cueInstead, cueRethink, cueOnly, cueRemove) }) && len(r.edits) > 0
+	return some(r.chunks, func(c chunk) bool { return c.is(cueInstead, cueRethink, cueOnly, cueRemove) }) && len(r.edits) > 0
+}
+
+// guessStands reports that the question was about a best guess, which is in the cart.
+func (r *reader) guessStands() bool {
+	return some(r.Asked.Readings, func(e order.Edit) bool {
+		i := r.Cart.Index(e.Target)
+		return i >= 0 && len(e.Lines) == 1 && sameLine(e.Lines[0], r.Cart[i].Line)
+	})
 }
 
 // affirmedAfterNo reports "no, that's right".
@@ -121,31 +128,45 @@ func (r *reader) affirmedAfterNo() bool {
 
 // wavers reports words beside a yes that begin to take it back or to add to it.
 func (r *reader) wavers() bool {
-	return len(r.tokens) > 0 && slices.ContainsFunc(r.chunks, func(c chunk) bool {
-		return c.is(cueWithout, cueRemove, cueChange, cueRepair, cueRethink, cueInstead, cueInsteadOf, cueAdd, cueAlso, cueOr, cueAnother) && r.tokens[c.from].Text != "then" ||
-			c.is(cueOrdinary) && slices.Contains([]string{"bad", "problem", "question", "later", "first", "before", "until", "different"}, r.tokens[c.from].Text) ||
-			c.is(cueChat) && slices.Contains([]string{"change", "thing", "something"}, r.tokens[c.to-1].Text)
+	return some(r.chunks, func(c chunk) bool {
+		edits := c.is(cueWithout, cueRemove, cueChange, cueRepair, cueRethink, cueInstead, cueInsteadOf, cueAdd, cueAlso, cueOr, cueAnother)
+		return edits && c.word != "then" || c.is(cueOrdinary, cueChat) && misgivings.has(c.lastWord) && c.word != "no"
 	})
 }
 
 // trailsOff reports a turn whose last word needs another after it.
 func (r *reader) trailsOff() bool {
-	last := r.chunk(len(r.chunks) - 1)
-	if last.to != len(r.tokens) || len(r.chunks) == 0 {
+	last, before := r.chunk(len(r.chunks)-1), r.chunk(len(r.chunks)-2)
+	if last.to != len(r.tokens) {
 		return false
 	}
-	word := r.tokens[last.to-1].Text
 	switch last.cue {
-	case cueAnd, cueOr, cueWith, cueFor, cueOf, cueTo, cueA, cueThe, cueSome, cueInsteadOf, cueChange, cueAdd, cueRethink:
-		return word != "added" && word != "toppings" && word != "topping" && word != "filling"
-	case cueBut, cuePortion:
-		return word == "but" || word == "of"
+	case cueAnd, cueOr, cueFor, cueOf, cueTo, cueA, cueThe, cueSome, cueInsteadOf, cueChange, cueRethink:
+		return true
+	case cueWith, cueAdd, cueBut, cuePortion, cueWithout: // But not "as toppings" or "though".
+		return danglers.has(last.lastWord) && r.parts == 0
 	case cueWant:
-		return !r.understood && !r.said(cueAffirm, cueDone) && word != "order" || r.chunk(len(r.chunks)-2).is(cueAnd, cueOrdinary) && word != "order" && !r.said(cueAffirm, cueDone)
+		return last.lastWord != "order" && !r.said(cueAffirm, cueDone) && (!r.understood || before.is(cueAnd, cueOrdinary))
 	case cueAlso:
-		return word == "plus" || r.chunk(len(r.chunks)-2).is(cueAnd)
-	case cueWithout:
-		return r.parts == 0
+		return last.word == "plus" || before.is(cueAnd)
 	}
 	return false
+}
+
+// holdsOn reports a turn that asks for time, or breaks off.
+func (r *reader) holdsOn(busy bool) bool {
+	if r.said(cueWait) {
+		nothingElse := !busy && !r.understood && !r.said(cueNo) && !r.answeredAfter(cueWait)
+		return nothingElse || lastOf(r.chunks).is(cueWait)
+	}
+	return r.trailsOff() && len(r.remarks) == 0 && !r.asked(order.AskConfirm)
+}
+
+// onlyTalk reports a turn that asked for nothing, and needs no "sorry?".
+func (r *reader) onlyTalk() bool {
+	if r.asked(order.AskChoice, order.AskWhich, order.AskName, order.AskPhone) && !r.Held && !r.said(cueChat) {
+		return false
+	}
+	wishesNothing := r.verb == cueWant || r.negated && r.asked(order.AskMore)
+	return r.understood || r.said(cueChat, cueOkay, cueYes) || wishesNothing && !r.said(cueHedge)
 }

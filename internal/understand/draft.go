@@ -36,7 +36,8 @@ type row struct {
 }
 
 func (w *row) line() order.Line { return w.lines[0] }
-func (w *row) quantity() int    { return w.lines[0].Quantity }
+
+func (w *row) quantity() int { return w.lines[0].Quantity }
 
 func (w *row) setQuantity(n int) {
 	for i := range w.lines {
@@ -133,7 +134,7 @@ func intentFor(target order.LineID, family []*row) order.Intent {
 	at := slices.IndexFunc(rows, func(w *row) bool { return len(w.lines) > 1 || w.offered || w.guessed })
 	if at < 0 {
 		kind := order.IntentEdit
-		if slices.ContainsFunc(family, func(w *row) bool { return w.picked }) {
+		if some(family, func(w *row) bool { return w.picked }) {
 			kind = order.IntentPick
 		}
 		return order.Intent{Kind: kind, Edit: reading(nil, 0)}
@@ -143,7 +144,7 @@ func intentFor(target order.LineID, family []*row) order.Intent {
 	for i := range w.lines[:min(len(w.lines), mostReadings)] {
 		intent.Readings = append(intent.Readings, reading(w, i))
 	}
-	oneItem := !slices.ContainsFunc(w.lines, func(l order.Line) bool { return l.SKU != w.line().SKU })
+	oneItem := !some(w.lines, func(l order.Line) bool { return l.SKU != w.line().SKU })
 	if oneItem && !w.offered && len(rows) == 1 && (w.fresh || w.guessed) {
 		intent.Edit = reading(w, 0)
 	}

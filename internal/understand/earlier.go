@@ -31,7 +31,7 @@ func (t *turn) takeEarlier() {
 		}
 		return
 	}
-	if t.asked(order.AskEarlier) && len(t.tokens) > 0 && slices.ContainsFunc(cues.all(t.tokens), func(h hit) bool { return cue(h.kind) == cueAdd }) {
+	if t.asked(order.AskEarlier) && len(t.tokens) > 0 && some(cues.all(t.tokens), func(h hit) bool { return cue(h.kind) == cueAdd }) {
 		t.found = append(t.found, order.Intent{Kind: order.IntentEarlier})
 	}
 }
@@ -39,7 +39,7 @@ func (t *turn) takeEarlier() {
 // ticketNumber finds a number in or after a span, said whole or digit by digit, and widens the span over it.
 func (t *turn) ticketNumber(s span) (span, int) {
 	for i := s.from; i < len(t.tokens); i++ {
-		if t.tokens[i].Number < 0 || i > 0 && !t.asked(order.AskTicket) && t.tokens[i-1].Text != "number" && t.tokens[i-1].Text != "order" && t.tokens[i-1].Text != "is" {
+		if t.tokens[i].Number < 0 || i > 0 && !t.asked(order.AskTicket) && !beforeTicket.has(t.tokens[i-1].Text) {
 			continue
 		}
 		digits, end := t.readDigits(i)

@@ -8,7 +8,7 @@ import (
 )
 
 // everydayTerms are the words on which a call turns.
-var everydayTerms = []string{"yes", "no", "that's all", "extra", "without"}
+var everydayTerms = []string{"yes", "no", "that's all", "extra", "without", "a lot of", "lots of"}
 
 // KeyTerms lists phrases for the recogniser to favour, the most useful first:
 // a few everyday ones, then the names that bring a new word, then the other names.

@@ -23,12 +23,12 @@ func (t *turn) mendNumbers() {
 		if n == 0 || i+1 == len(t.tokens) || english.Ordinary(t.tokens[i+1].Text) || t.tokens[i+1].Number >= 0 {
 			continue
 		}
-		if i > 0 && !slices.Contains([]string{"get", "have", "take", "want", "need", "like", "me", "and", "add", "do", "order"}, t.tokens[i-1].Text) {
+		if i > 0 && !beforeQuantity.has(t.tokens[i-1].Text) {
 			continue
 		}
 		rest := english.Texts(t.tokens[i+1 : min(i+6, len(t.tokens))])
-		counted := slices.ContainsFunc(t.index.Spot(rest), func(m retrieval.Match) bool {
-			named := m.Entries[0].Item != nil && m.Missing == 0 && !slices.ContainsFunc(rest[:m.Start], english.Ordinary)
+		counted := some(t.index.Spot(rest), func(m retrieval.Match) bool {
+			named := m.Entries[0].Item != nil && m.Missing == 0 && !some(rest[:m.Start], english.Ordinary)
 			return named && (n == 1 || english.Plural(rest[m.End-1]))
 		})
 		if counted && (tok.Text != "for" || len(t.Cart) == 0 || i > 0 && t.tokens[i-1].Text != "and") {
@@ -36,9 +36,6 @@ func (t *turn) mendNumbers() {
 		}
 	}
 }
-
-// weightyWords are the English words that change an order, and so are worth guessing at.
-var weightyWords = []string{"bit", "lot", "little", "extra", "with", "without", "instead", "remove", "cancel", "change", "please", "brew", "order"}
 
 // mendCues reads "a pit of cream" as "a bit of": a word that means nothing here, and sounds all but the same.
 func (t *turn) mendCues() {
@@ -54,7 +51,7 @@ func (t *turn) mendCues() {
 		}
 		near := english.Texts(t.tokens[max(0, i-1):min(i+2, len(t.tokens))])
 		here := min(i, 1)
-		if !slices.ContainsFunc(t.index.Spot(near), func(m retrieval.Match) bool { return m.Start <= here && here < m.End && m.Misheard < 0.1 }) {
+		if !some(t.index.Spot(near), func(m retrieval.Match) bool { return m.Start <= here && here < m.End && m.Misheard < 0.1 }) {
 			t.tokens[i].Text = weightyWords[at]
 		}
 	}

@@ -26,14 +26,14 @@ func (t *turn) takeName() {
 			words, end = respell(words, t.tokens[next:last]), last
 			continue
 		}
-		repaired := slices.ContainsFunc(t.tokens[end:next], func(tok english.Token) bool {
-			return slices.Contains([]string{"no", "sorry", "mean", "actually", "wait", "last"}, tok.Text)
+		repaired := some(t.tokens[end:next], func(tok english.Token) bool {
+			return repairs.has(tok.Text) || tok.Text == "last"
 		})
 		more, last := t.nameWords(next, false)
 		if !repaired || len(more) == 0 {
 			break
 		}
-		if !slices.ContainsFunc(t.tokens[end:next], func(tok english.Token) bool { return tok.Text == "last" }) {
+		if !some(t.tokens[end:next], func(tok english.Token) bool { return tok.Text == "last" }) {
 			words = nil
 		}
 		words, end = append(words, more...), last
@@ -58,21 +58,31 @@ func (t *turn) nameStart() (at, from int, sure bool) {
 		}
 	}
 	for _, h := range intros {
-		word := t.tokens[h.from].Text
-		if t.asked(order.AskName) || word == "this" || word == "order" || (word == "i" || word == "it" && len(t.Cart) == 0) && !t.Named || t.asked(order.AskConfirm, order.AskChange) && h.to < len(t.tokens) && capitalised(t.tokens[h.to].Raw) {
-			if words, _ := t.nameWords(h.to, false); len(words) > 0 {
-				return h.to, h.from, false
-			}
+		if words, _ := t.nameWords(h.to, false); len(words) > 0 && t.introduces(h) {
+			return h.to, h.from, false
 		}
 	}
 	if !t.asked(order.AskName) {
 		return -1, 0, false
 	}
-	lead := []string{"oh", "yes", "yeah", "sure", "okay", "well", "just", "for", "put", "use", "hi", "so", "it", "is", "that", "would", "be", "the", "name"}
-	for at+1 < len(t.tokens) && slices.Contains(lead, t.tokens[at].Text) {
+	for at+1 < len(t.tokens) && nameLeads.has(t.word(at)) {
 		at++
 	}
 	return at, 0, false
+}
+
+// introduces decides whether "this is", "I'm" or "it's" comes before a name, given a word that could be one.
+func (t *turn) introduces(h hit) bool {
+	first, next := t.word(h.from), t.tokens[h.to]
+	switch {
+	case t.asked(order.AskName):
+		return true
+	case first == "this" || first == "order":
+		return capitalised(next.Raw) || !strings.HasSuffix(next.Text, "ing") && !strings.HasSuffix(next.Text, "ed")
+	case !capitalised(next.Raw): // "I'm famished."
+		return false
+	}
+	return t.asked(order.AskConfirm, order.AskChange) || !t.Named && (first == "i" || len(t.Cart) == 0)
 }
 
 func capitalised(word string) bool {
@@ -81,35 +91,33 @@ func capitalised(word string) bool {
 
 // nameWords reads a name. Unless it is sure that one comes, the words must not be English or the menu's.
 func (t *turn) nameWords(at int, sure bool) (words []string, end int) {
-	if t.spelledAt(at) > at {
-		return nil, at
-	}
-	var names []retrieval.Match
-	if at < len(t.tokens) {
-		names = t.index.Spot(english.Texts(t.tokens[at:min(at+2*longestName, len(t.tokens))]))
-	}
-	for end = at; end < len(t.tokens) && end < at+longestName; end++ {
-		tok := t.tokens[end]
-		if end > at && (tok.Pause != english.NoPause || t.spelledAt(end) > end) || tok.Number >= 0 || !unicode.IsLetter([]rune(tok.Raw + " ")[0]) {
+	for end = at; end < min(len(t.tokens), at+longestName); end++ {
+		tok, first := t.tokens[end], end == at
+		if tok.Number >= 0 || !unicode.IsLetter([]rune(tok.Raw + " ")[0]) || t.spelledAt(end) > end || !first && t.breaksAt(end) {
 			break
 		}
-		given := len(hits(signals.at(t.tokens, end)).of("given_name")) > 0
-		onMenu := slices.ContainsFunc(names, func(m retrieval.Match) bool {
-			whole := m.Missing == 0 && m.Misheard == 0
-			return m.Start <= end-at && end-at < m.End && (m.End-m.Start > 1 && m.Misheard < 0.1 || whole && !given || !t.asked(order.AskName) && m.Misheard == 0 && !given)
-		})
-		isEnglish := !distinctive(tok) || len(cues.at(t.tokens, end)) > 0
-		alone := end+1 == len(t.tokens) || t.tokens[end+1].Pause != english.NoPause || t.tokens[end+1].Text == "please" || distinctive(t.tokens[end+1])
-		initial := end > at && len(tok.Text) == 1 && tok.Text != "i" && tok.Text != "a"
-		if (!sure || end > at || len(cues.at(t.tokens, end)) > 0) && (onMenu || isEnglish && (!given || !alone) && !initial) {
-			break
-		}
-		if !sure && !t.asked(order.AskName) && end == at && (strings.HasSuffix(tok.Text, "ing") || strings.HasSuffix(tok.Text, "ed") || at > 1 && t.tokens[at-2].Text != "this") && !capitalised(tok.Raw) {
+		taken := sure && first && len(cues.at(t.tokens, end)) == 0
+		initial := !first && isLetter(tok) && tok.Text != "i" && tok.Text != "a"
+		if !taken && !initial && !t.mayBeName(end) {
 			break
 		}
 		words = append(words, capitalise(tok.Raw))
 	}
 	return words, end
+}
+
+// mayBeName reports a word that is neither English nor the menu's, or is a given name too.
+func (t *turn) mayBeName(at int) bool {
+	_, given := t.signalAt(at, "given_name")
+	onMenu := some(t.index.Spot(english.Texts(t.tokens[at:min(at+longestName, len(t.tokens))])), func(m retrieval.Match) bool {
+		if m.Start > 0 || m.End > 1 {
+			return m.Start == 0 && m.Misheard < 0.1
+		}
+		return !given && m.Misheard == 0 && (m.Missing == 0 || !t.asked(order.AskName))
+	})
+	isEnglish := !distinctive(t.tokens[at]) || len(cues.at(t.tokens, at)) > 0
+	alone := t.breaksAt(at+1) || t.word(at+1) == "please" || distinctive(t.tokens[at+1])
+	return !onMenu && (!isEnglish || given && alone)
 }
 
 func capitalise(word string) string {
@@ -123,8 +131,7 @@ func capitalise(word string) string {
 
 // afterNameTalk passes over "that's spelled" and "no, sorry, make it".
 func (t *turn) afterNameTalk(at int) int {
-	talk := []string{"that", "it", "is", "spelled", "spelt", "spell", "you", "no", "sorry", "mean", "actually", "wait", "make", "put", "under", "last", "name", "my"}
-	for at < len(t.tokens) && (slices.Contains(talk, t.tokens[at].Text) || t.tokens[at].Text == "i" && t.spelledAt(at) == at) {
+	for at < len(t.tokens) && (nameTalk.has(t.tokens[at].Text) || t.tokens[at].Text == "i" && t.spelledAt(at) == at) {
 		at++
 	}
 	return at

@@ -164,27 +164,21 @@ func walk(slots []patternSlot, tokens []english.Token, from, at int, found func(
 	}
 }
 
-// Words that may stand outside a clause's edge with no pause to mark it.
-var (
-	leadIns  = []string{"oh", "well", "yes", "yeah", "no", "okay", "and", "so", "hi", "hey", "hello", "just", "actually", "sorry", "wait"}
-	leadOuts = []string{"please", "thanks", "thank", "then", "actually", "sorry", "i", "let", "that", "but", "okay", "bye"}
-)
-
 func matchWords(words []string, tokens []english.Token, from, at int) (to int, ok bool) {
 	for _, w := range words {
 		ended := at == len(tokens)
 		switch {
 		case w == "^":
-			ok = at == 0 || !ended && tokens[at].Pause != english.NoPause || slices.Contains(leadIns, tokens[at-1].Text)
+			ok = at == 0 || !ended && tokens[at].Pause != english.NoPause || leadIns.has(tokens[at-1].Text)
 		case w == "$":
-			ok = ended || tokens[at].Pause != english.NoPause || slices.Contains(leadOuts, tokens[at].Text)
+			ok = ended || tokens[at].Pause != english.NoPause || leadOuts.has(tokens[at].Text)
 		case ended || at > from && tokens[at].Pause == english.Stop:
 			ok = false
 		default:
 			t := tokens[at]
 			ok = w == t.Text || w == "_" || w == "#" && (t.Number >= 0 || t.Money) || w == "##" && t.Number >= 20
 			// Of what a comma divides, only set phrases such as "no, wait" are one.
-			ok = ok && (at == from || t.Pause == english.NoPause || slices.Contains(leadIns, w) || w == "thanks" || w == "thank")
+			ok = ok && (at == from || t.Pause == english.NoPause || leadIns.has(w) || w == "thanks" || w == "thank")
 			at++
 		}
 		if !ok {

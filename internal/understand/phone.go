@@ -17,69 +17,63 @@ var digitWords = map[string]string{
 	"for": "4", "fore": "4", "sex": "6", "ate": "8", "niner": "9",
 }
 
-var (
-	repeatWords = map[string]int{"double": 2, "triple": 3, "treble": 3}
-	// Words that may stand between digits.
-	phoneRepairs = []string{"sorry", "no", "wait", "mean", "actually", "correction", "oops", "rather"}
-	phoneLinks   = []string{"dash", "hyphen", "and", "then", "area", "code", "is", "it", "that", "i", "make", "the", "number", "percent"}
-)
+var repeatWords = map[string]int{"double": 2, "triple": 3, "treble": 3}
 
 // takePhone takes out a phone number, with the words that introduce it.
 func (t *turn) takePhone() {
-	from, at := 0, 0
-	if intros := signals.all(t.tokens).of("phone"); len(intros) > 0 {
-		from, at = intros[0].from, intros[0].to
-	} else {
-		at = slices.IndexFunc(t.tokens, func(tok english.Token) bool { return spokenDigits(tok) != "" })
-		if at < 0 {
-			return
-		}
-		for at > 0 && (repeatWords[t.tokens[at-1].Text] > 0 || t.asked(order.AskPhone) && digitWords[t.tokens[at-1].Text] != "" && t.tokens[at-1].Text != "to") {
-			at--
-		}
-		from = at
-	}
-	digits, end := t.readDigits(at)
-	if strings.HasPrefix(digits, "0") && !t.wholeNumber(digits) && t.wholeNumber(digits[1:]) {
-		digits = digits[1:] // "Oh, it's…"
-	}
-	counts := end < len(t.tokens) && distinctive(t.tokens[end]) && len(digits) < 3
-	switch {
-	case digits == "" || counts:
+	s, introduced := t.phoneStart()
+	if s.to < 0 {
 		return
-	case t.wholeNumber(digits) && (from < at || t.asked(order.AskPhone) || t.asked(order.AskConfirm, order.AskChange, order.AskName) && end-at > 1):
+	}
+	digits, end := t.readDigits(s.to)
+	if strings.HasPrefix(digits, "0") && !t.wholeNumber(digits) && t.wholeNumber(digits[1:]) {
+		digits = digits[1:] // "Oh, two…"
+	}
+	expected := introduced || t.asked(order.AskPhone)
+	corrects := t.asked(order.AskConfirm, order.AskChange, order.AskName) && end-s.to > 1
+	switch {
+	case digits == "", len(digits) < 3 && end < len(t.tokens) && distinctive(t.tokens[end]): // A quantity.
+		return
+	case t.wholeNumber(digits) && (expected || corrects):
 		t.found = append(t.found, saying(order.IntentPhone, digits))
-	case from < at || t.asked(order.AskPhone):
+	case expected:
 		t.found = append(t.found, saying(order.IntentBadPhone, digits))
 	default:
 		return
 	}
-	for from > 0 && slices.Contains(phoneLinks, t.tokens[from-1].Text) {
-		from--
+	for digitLinks.has(t.word(s.from - 1)) {
+		s.from--
 	}
-	t.cut(span{from, end})
+	t.cut(span{s.from, end})
+}
+
+// phoneStart returns the words that introduce a number, or an empty span at the first digit, or one at -1.
+func (t *turn) phoneStart() (s span, introduced bool) {
+	if intros := signals.all(t.tokens).of("phone"); len(intros) > 0 {
+		return intros[0].span, true
+	}
+	at := slices.IndexFunc(t.tokens, func(tok english.Token) bool { return spokenDigits(tok) != "" })
+	for at > 0 && t.mayBeDigit(at-1) && t.word(at-1) != "to" && (t.asked(order.AskPhone) || repeatWords[t.word(at-1)] > 0) {
+		at--
+	}
+	return span{at, at}, false
+}
+
+func (t *turn) mayBeDigit(at int) bool {
+	return at < len(t.tokens) && (spokenDigits(t.tokens[at]) != "" || digitWords[t.word(at)] != "" || repeatWords[t.word(at)] > 0)
 }
 
 // spokenDigits returns a token's digits as they were written, or as they were said: "twenty one hundred" is 2100.
 func spokenDigits(tok english.Token) string {
-	if tok.Raw == "" {
-		return "" // The minutes of a time, which its hours hold.
+	written := string(keep([]byte(tok.Raw), func(c byte) bool { return '0' <= c && c <= '9' }))
+	if written != "" || tok.Number < 0 || tok.Raw == "" { // The minutes of a time have no Raw: its hours hold them.
+		return written
 	}
-	written := strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, tok.Raw)
-	if written == "" && tok.Number >= 0 {
-		if hundreds, rest, ok := strings.Cut(strings.ToLower(tok.Raw), "hundred "); ok && !strings.Contains(hundreds, "thousand") && tok.Number%100 < 10 {
-			// "Eight hundred five…" goes on with a new digit.
-			n, _ := english.NumberWord(rest)
-			return strconv.Itoa(tok.Number-n) + strconv.Itoa(n)
-		}
-		return tok.Text
+	// "Eight hundred five…" goes on with a new digit.
+	if unit := tok.Number % 100; tok.Number > 100 && tok.Number < 1000 && 0 < unit && unit < 10 {
+		return strconv.Itoa(tok.Number-unit) + strconv.Itoa(unit)
 	}
-	return written
+	return tok.Text
 }
 
 // readDigits reads digits in any grouping. Those after "sorry" replace as many before it, or all.
@@ -89,7 +83,7 @@ func (t *turn) readDigits(at int) (digits string, end int) {
 	for end = at; at < len(t.tokens); at++ {
 		tok := t.tokens[at]
 		next := spokenDigits(tok)
-		if next == "" && (at+1 < len(t.tokens) && (spokenDigits(t.tokens[at+1]) != "" || digitWords[t.tokens[at+1].Text] != "" || repeatWords[t.tokens[at+1].Text] > 0) || !t.wholeNumber(run)) {
+		if next == "" && (t.mayBeDigit(at+1) || !t.wholeNumber(run)) {
 			next = digitWords[tok.Text]
 		}
 		switch {
@@ -100,11 +94,11 @@ func (t *turn) readDigits(at int) (digits string, end int) {
 			end = at + 1
 		case repeatWords[tok.Text] > 0:
 			times = repeatWords[tok.Text]
-		case slices.Contains(phoneRepairs, tok.Text):
+		case repairs.has(tok.Text):
 			if run != "" {
 				runs, run = append(runs, run), ""
 			}
-		case !slices.Contains(phoneLinks, tok.Text) || t.wholeNumber(run) && len(run) > 7:
+		case !digitLinks.has(tok.Text) || t.wholeNumber(run) && len(run) > 7:
 			at = len(t.tokens)
 		}
 	}

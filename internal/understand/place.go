@@ -56,7 +56,7 @@ func (p *Parser) places(line order.Line, options []fit[*menu.Option]) []place {
 // offers reports whether one of the options is among the groups, or nested in them.
 func offers(groups menu.Groups, options []fit[*menu.Option]) bool {
 	for _, g := range groups {
-		if slices.ContainsFunc(options, func(f fit[*menu.Option]) bool { return f.entry.Group == g }) {
+		if some(options, func(f fit[*menu.Option]) bool { return f.entry.Group == g }) {
 			return true
 		}
 		for _, o := range g.Options {
@@ -85,37 +85,49 @@ func modifiersAt(line *order.Line, path []string) *[]order.Modifier {
 // choose puts a modifier on a line. It takes the place of what the line said
 // of that option before, and of a rival in a group of one, unless that is in spare.
 func choose(line *order.Line, at place, mod order.Modifier, spare []*menu.Option) {
-	mods, g := modifiersAt(line, at.path), at.entry.Group
+	mods := modifiersAt(line, at.path)
 	*mods = slices.DeleteFunc(*mods, func(old order.Modifier) bool {
-		if old.ID != mod.ID {
-			rival := menu.Groups{g}.Option(old.ID)
-			if rival == nil || g.Max != 1 || old.Without && g.Min == 0 || slices.Contains(spare, rival) || old.Part.IsHalf() && mod.Part.IsHalf() && old.Part != mod.Part {
-				return false
-			}
-			if len(mod.Modifiers) == 0 {
-				mod.Modifiers = keep(old.Modifiers, func(m order.Modifier) bool { return at.entry.Groups.Option(m.ID) != nil })
-			}
-			return true
+		if old.ID == mod.ID {
+			return absorbs(&mod, old, slices.Contains(spare, at.entry))
 		}
-		switch {
-		case old.Part.IsHalf() && mod.Part.IsHalf() && old.Part != mod.Part:
-			if old.Without || old.Amount != mod.Amount || !slices.Contains(spare, at.entry) {
-				return old.Amount == mod.Amount && !old.Without
-			}
-			mod.Part = ""
-		case old.Without && (old.Amount != "" && mod.Amount == "" || mod.Part == order.Side):
+		g := at.entry.Group
+		rival := menu.Groups{g}.Option(old.ID)
+		if rival == nil || g.Max != 1 || old.Without && g.Min == 0 || slices.Contains(spare, rival) || onOtherHalves(old, mod) {
 			return false
-		case !old.Without && old.Part == "" && mod.Part.IsHalf() && mod.Amount != old.Amount:
-			return false
-		case !old.Without:
-			mod.Modifiers = append(old.Modifiers, mod.Modifiers...)
-			if mod.Part == "" && (mod.Amount != "" || mod.Count > 1) {
-				mod.Part = old.Part
-			}
+		}
+		if len(mod.Modifiers) == 0 { // Another drink stays large.
+			mod.Modifiers = keep(old.Modifiers, func(m order.Modifier) bool { return at.entry.Groups.Option(m.ID) != nil })
 		}
 		return true
 	})
 	*mods = append(*mods, mod)
+}
+
+func onOtherHalves(a, b order.Modifier) bool {
+	return a.Part.IsHalf() && b.Part.IsHalf() && a.Part != b.Part
+}
+
+// absorbs reports whether a modifier replaces an old one of the same option, and takes over what still holds of that.
+func absorbs(mod *order.Modifier, old order.Modifier, sameTurn bool) bool {
+	switch {
+	case onOtherHalves(old, *mod):
+		if old.Without || old.Amount != mod.Amount {
+			return false
+		}
+		if sameTurn {
+			mod.Part = "" // On both halves is on the whole.
+		}
+	case old.Without: // "No extra cheese" and "none on it, some on the side" still hold.
+		return (old.Amount == "" || mod.Amount != "") && mod.Part != order.Side
+	case old.Part == "" && mod.Part.IsHalf() && mod.Amount != old.Amount:
+		return false
+	default:
+		mod.Modifiers = slices.Concat(old.Modifiers, mod.Modifiers)
+		if mod.Part == "" && (mod.Amount != "" || mod.Count > 1) {
+			mod.Part = old.Part
+		}
+	}
+	return true
 }
 
 // refuse records that the caller does not want an option.
@@ -130,10 +142,10 @@ func refuse(line *order.Line, at place, mod order.Modifier) {
 	} else {
 		drop(line, at)
 	}
-	if at.full && (g.Min > 0 || isSize(g)) && at.entry != g.Default {
+	if at.full && (g.Min > 0 || sizes(g)) && at.entry != g.Default {
 		return // "Large, not small" needs no refusal.
 	}
-	if !slices.ContainsFunc(*mods, func(m order.Modifier) bool { return m.ID == mod.ID && m.Without && m.Amount == mod.Amount }) {
+	if !some(*mods, func(m order.Modifier) bool { return m.ID == mod.ID && m.Without && m.Amount == mod.Amount }) {
 		*mods = append(*mods, mod)
 	}
 }
@@ -168,4 +180,18 @@ func (p *Parser) moved(line order.Line, to *menu.Item) order.Line {
 		}
 	}
 	return out
+}
+
+func isPresent(at place) bool { return at.present }
+
+func isNeeded(at place) bool { return at.needed }
+
+func isFull(at place) bool { return at.full }
+
+func isNeededSide(at place) bool {
+	return at.needed && slices.Contains(stems(at.entry.Group.Name), "side")
+}
+
+func offersAll(item *menu.Item, wishes []wish) bool {
+	return every(wishes, func(x wish) bool { return !x.is(cueMenu) || offers(item.Groups, x.options) })
 }

@@ -72,8 +72,8 @@ func (r *reader) askWhichRow(path []chunk) {
 		all = append(all, other.intents(r.Cart))
 	}
 	agreed := func(i order.Intent) bool {
-		return !slices.ContainsFunc(all, func(edits []order.Intent) bool {
-			return !slices.ContainsFunc(edits, func(j order.Intent) bool { return reflect.DeepEqual(i, j) })
+		return !some(all, func(edits []order.Intent) bool {
+			return !some(edits, func(j order.Intent) bool { return reflect.DeepEqual(i, j) })
 		})
 	}
 	question := order.Intent{Kind: order.IntentClarify}
@@ -94,7 +94,7 @@ func (r *reader) askWhichRow(path []chunk) {
 		r.edits = append(r.edits, order.Intent{Kind: order.IntentEdit, Edit: question.Readings[0]})
 	case len(question.Readings) > 1:
 		first := question.Readings[0]
-		if !slices.ContainsFunc(question.Readings, func(e order.Edit) bool {
+		if !some(question.Readings, func(e order.Edit) bool {
 			return e.Target != first.Target || len(e.Lines) != 1 || e.Lines[0].SKU != first.Lines[0].SKU
 		}) {
 			question.Edit = first // Only a detail is in doubt.

@@ -7,24 +7,22 @@ import (
 	"voiced/order"
 )
 
-// named returns the rows that a name could mean: by the name itself, else by a part of theirs, else by their category.
+// named returns the rows that a name could mean: by the name itself, else by a part of theirs or their category.
 func (r *reader) named(c *chunk) []*row {
-	among := func(fits []fit[*menu.Item]) []*row {
-		return keep(r.live(), func(w *row) bool {
-			return slices.ContainsFunc(fits, func(f fit[*menu.Item]) bool {
-				return slices.ContainsFunc(w.lines, func(l order.Line) bool { return l.SKU == f.entry.SKU })
-			})
-		})
-	}
 	words := r.stemsOf(c.span)
-	ofKind := keep(r.live(), func(w *row) bool {
-		item := r.menu.Item(w.line().SKU)
-		return c.namesItem(item.SKU) || labelled(item.Category, words) || len(words) == 1 && slices.ContainsFunc(r.names[item], func(stem string) bool { return endsWith(stem, words[0]) })
+	exact := keep(r.live(), func(w *row) bool {
+		return some(tied(c.items), func(f fit[*menu.Item]) bool {
+			return some(w.lines, func(l order.Line) bool { return l.SKU == f.entry.SKU })
+		})
 	})
-	if rows := among(tied(c.items)); len(rows) > 0 && c.items[0].whole() && !labelled(c.items[0].entry.Category, words) {
-		return rows
+	if len(exact) > 0 && c.wholeItem() && !labelled(c.items[0].entry.Category, words) {
+		return exact
 	}
-	return ofKind
+	return keep(r.live(), func(w *row) bool {
+		item := r.item(w)
+		compound := len(words) == 1 && some(r.names[item], func(stem string) bool { return endsWith(stem, words[0]) })
+		return c.namesItem(item.SKU) || labelled(item.Category, words) || compound
+	})
 }
 
 // referents returns the rows that a mention could mean. It takes out of the
@@ -35,9 +33,9 @@ func (r *reader) referents(m *mention) []*row {
 	case m.head != nil:
 		rows = r.named(m.head)
 		if !m.definite() && !r.negated && r.verb != cueRemove && r.verb != cueChange {
-			rows = keep(rows, func(w *row) bool { return slices.Contains(r.candidates(m), r.menu.Item(w.line().SKU)) })
+			rows = keep(rows, func(w *row) bool { return slices.Contains(r.candidates(m), r.item(w)) })
 		} else if len(m.hints) > 0 {
-			rows = prefer(rows, func(w *row) bool { return slices.Contains(r.candidates(m), r.menu.Item(w.line().SKU)) })
+			rows = prefer(rows, func(w *row) bool { return slices.Contains(r.candidates(m), r.item(w)) })
 		}
 	case m.label != nil:
 		rows = r.named(m.label)
@@ -106,43 +104,40 @@ func (r *reader) described(m *mention, rows []*row) []*row {
 }
 
 func (r *reader) orderFollowsFrom(at int) bool {
-	return len(r.pending) > 0 || slices.ContainsFunc(r.chunks[at:], func(c chunk) bool { return c.is(cueMenu, cueNumber, cueCombo, cueSize) })
+	return len(r.pending) > 0 || some(r.chunks[at:], func(c chunk) bool { return c.is(cueMenu, cueNumber, cueCombo, cueSize) })
 }
 
 // pronoun returns the rows that "it", "them", "both" or "all" stands for.
 func (r *reader) pronoun(m *mention) []*row {
-	if r.lost {
-		return nil
-	}
-	rows := alive(r.scope)
+	rows := r.inScope()
 	if len(rows) == 0 {
 		rows = r.live()
 	}
-	if len(rows) == 0 {
+	if r.lost || len(rows) == 0 {
 		return nil
 	}
-	last := rows[len(rows)-1]
+	last := lastOf(rows)
 	if !m.marked(cueThem, cueBoth, cueAll) {
 		if !last.touched {
 			rows = r.fitting(m, rows)
 		}
-		return rows[len(rows)-1:]
+		return onlyLast(rows)
 	}
-	group := prefer(r.live(), func(w *row) bool { return w.fresh })
-	if !last.fresh && len(rows) > 1 && !m.marked(cueAll) {
-		group = rows
+	if last.fresh || len(rows) == 1 || m.marked(cueAll) {
+		rows = prefer(r.live(), isFresh)
 	}
-	group = r.fitting(m, group)
-	several := func(w *row) bool { return w.quantity() > 1 }
+	rows = r.fitting(m, rows)
+	several := keep(rows, func(w *row) bool { return w.quantity() > 1 })
+	lastAlone := slices.Contains(several, last)
 	switch {
 	case m.marked(cueOf) && m.quantity > 0 && r.pool != nil && !r.pool.gone && r.parts > 0:
 		return []*row{r.pool}
-	case several(last) && slices.Contains(group, last) && (!m.marked(cueAll, cueBoth) || m.marked(cueBoth) && len(keep(group, several)) == 1 || r.asked(order.AskChoice) && m.marked(cueBoth)):
+	case m.marked(cueBoth) && lastAlone && (len(several) == 1 || r.asked(order.AskChoice)), lastAlone && !m.marked(cueBoth, cueAll):
 		return []*row{last}
-	case m.marked(cueBoth) && len(group) > 2:
-		return group[len(group)-2:]
+	case m.marked(cueBoth) && len(rows) > 2:
+		return rows[len(rows)-2:]
 	}
-	return group
+	return rows
 }
 
 // nth returns the row at a place, counting each of "two pizzas" if there are no others.

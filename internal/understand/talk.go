@@ -31,46 +31,28 @@ func (r *reader) takeTalk() {
 
 // opensClause reports a chunk at which a new clause may begin.
 func (r *reader) opensClause(at int) bool {
-	return at == 0 || r.chunk(at).pause != english.NoPause ||
+	return at == 0 || r.chunk(at).paused() ||
 		r.chunk(at-1).is(cueAnd, cueBut, cueChat, cueYes, cueNo, cueOkay, cueWait, cueRethink, cueAlso, cueRepair, cueDone) ||
-		slices.Contains(leadIns, r.tokens[r.chunk(at).from-1].Text)
+		leadIns.has(r.tokens[r.chunk(at).from-1].Text)
 }
 
 // asideEnd returns the end of a clause about another time or to another person, if one begins at a chunk.
 func (r *reader) asideEnd(at int, asides hits) int {
 	c := r.chunk(at)
-	first := r.tokens[c.from].Text
-	if first == "because" || first == "since" {
+	if reasons.has(c.word) {
 		return r.reasonEnd(at)
 	}
-	if len(asides) == 0 {
+	opensMarked := some(asides, func(h hit) bool { return h.from == c.from })
+	if len(asides) == 0 || !opensMarked && !subjects.has(c.word) && !r.opensClause(at) {
 		return at
 	}
-	subject := slices.Contains([]string{"i", "we", "my", "he", "she", "they", "our"}, first)
-	marked := slices.ContainsFunc(asides, func(h hit) bool { return h.from == c.from })
-	if !marked && !subject && !r.opensClause(at) {
+	end := r.clauseEnd(at, asides)
+	i := slices.IndexFunc(asides, func(h hit) bool { return h.overlaps(span{c.from, r.chunk(end - 1).to}) })
+	if i < 0 || asides[i].from > 0 && comparisons.has(r.tokens[asides[i].from-1].Text) { // "Like last time."
 		return at
 	}
-	if marked && at > 0 && slices.Contains([]string{"like", "as", "from", "than"}, r.tokens[c.from-1].Text) {
-		return at
-	}
-	end := at + 1
-	for ; end < len(r.chunks); end++ {
-		next := r.chunk(end)
-		inMarker := slices.ContainsFunc(asides, func(h hit) bool { return h.overlaps(next.span) })
-		word := r.tokens[next.from].Text
-		marked = marked || slices.ContainsFunc(asides, func(h hit) bool { return h.overlaps(span{c.from, next.from}) })
-		anew := slices.Contains([]string{"i", "we", "can", "could", "give", "let"}, word) && (!marked || next.is(cueWant, cueAlso, cueChat) || r.chunk(end+1).is(cueWant, cueOnly))
-		if next.pause != english.NoPause && (end > at+1 || !marked) || next.is(cueBut) || word == "so" || word == "today" && marked || anew && (!inMarker || !marked) {
-			break
-		}
-	}
-	clause := span{c.from, r.chunk(end - 1).to}
-	i := slices.IndexFunc(asides, func(h hit) bool { return h.overlaps(clause) })
-	if i < 0 || asides[i].from > 0 && slices.Contains([]string{"like", "as", "from"}, r.tokens[asides[i].from-1].Text) {
-		return at
-	}
-	if !subject && asides[i].from != c.from && slices.ContainsFunc(r.chunks[at:end], func(k chunk) bool { return k.is(cueWant, cueAlso, cueA, cueNumber, cueNo) && k.to <= asides[i].from }) {
+	ordersFirst := some(r.chunks[at:end], func(k chunk) bool { return k.is(cueWant, cueAlso, cueA, cueNumber, cueNo) && k.to <= asides[i].from })
+	if ordersFirst && !subjects.has(c.word) {
 		return at
 	}
 	return end
@@ -79,10 +61,10 @@ func (r *reader) asideEnd(at int, asides hits) int {
 // reasonEnd returns the end of "because I skipped lunch", unless it speaks of the menu or of a change.
 func (r *reader) reasonEnd(at int) int {
 	end := at + 1
-	for end < len(r.chunks) && r.chunk(end).pause == english.NoPause && !r.chunk(end).is(cueAnd, cueBut) {
+	for end < len(r.chunks) && !r.chunk(end).paused() && !r.chunk(end).is(cueAnd, cueBut) {
 		end++
 	}
-	if slices.ContainsFunc(r.chunks[at:end], func(c chunk) bool {
+	if some(r.chunks[at:end], func(c chunk) bool {
 		return c.is(cueMenu, cueChange, cueWithout, cueNo, cueRemove, cueDeny, cueCancel, cueTopic)
 	}) {
 		return at
@@ -93,36 +75,20 @@ func (r *reader) reasonEnd(at int) int {
 // questionEnd returns the end of a question, if one begins at a chunk.
 func (r *reader) questionEnd(at int) int {
 	c := r.chunk(at)
-	opens := r.opensClause(at)
-	first := r.tokens[c.from].Text
-	switch {
-	case c.is(cueAsk) && (opens || first != "which" && first != "is" && first != "when" && first != "who" && r.tokens[c.from-1].Text != "is"):
-	case c.is(cueTopic), c.is(cueAskAlone):
-	case c.is(cueAskFirst) && opens && r.asksFirst(at):
-	case opens && c.is(cueIt, cueThe, cueWith) && r.seeksAssurance(at):
-	case c.is(cueWant) && r.tokens[c.from].Asked && r.tokens[c.to-1].Text == "have" && c.from > 0 && r.tokens[c.from-1].Text == "you":
-	default:
+	if !r.opensQuestion(at) {
 		if c.is(cueAsk, cueAskFirst) {
 			r.chunks[at].cue = cueBe
 		}
 		return at
 	}
 	end := at + 1
-	for ; end < len(r.chunks); end++ {
-		next := r.chunk(end)
-		word := r.tokens[next.from].Text
-		orders := next.is(cueWant, cueAlso, cueChange) && (next.to-next.from > 1 && word != "do" || next.pause != english.NoPause) || next.is(cueChat) && word == "if"
-		supposed := slices.ContainsFunc(r.chunks[at:end], func(k chunk) bool { return k.is(cueHedge) }) || end == at+1 && c.is(cueAsk) ||
-			(first == "what" || first == "which") && next.pause == english.NoPause && !slices.Contains([]string{"i", "can", "could", "let", "give"}, word) || end == at+2 && first == "what"
-		another := next.is(cueAsk) && r.chunk(end-1).is(cueAnd) || next.is(cueDone, cueGoodbye)
-		listed := next.is(cueA, cueNumber) && (next.pause != english.NoPause || r.chunk(end-1).is(cueAnd) && c.is(cueTopic))
-		if next.pause == english.Stop || orders && !supposed || another || listed && !r.tokens[next.from].Asked || c.is(cueTopic) && next.is(cueMenu, cueA) {
-			break
-		}
+	for !r.endsQuestion(at, end) {
+		end++
 	}
-	if c.is(cueAskAlone) && slices.ContainsFunc(r.chunks[at:end], func(k chunk) bool {
-		return k.is(cueWant, cueAlso, cueAdd, cueChange, cueRemove, cueWithout, cueUndo, cueStartOver, cueCancel, cueChat, cueDeny) && k.from <= c.to+1
-	}) {
+	requested := some(r.chunks[at:end], func(k chunk) bool {
+		return k.from <= c.to+1 && k.is(cueWant, cueAlso, cueAdd, cueChange, cueRemove, cueWithout, cueUndo, cueStartOver, cueCancel, cueChat, cueDeny)
+	})
+	if c.is(cueAskAlone) && requested { // "Can I swap…" asks for it to be done.
 		r.chunks[at].cue = cueOrdinary
 		return at
 	}
@@ -139,22 +105,80 @@ func (r *reader) wholeTurnQuestion() (order.Intent, bool) {
 
 // asksFirst tells "is the soup hot?" from "my order, please, is a soup".
 func (r *reader) asksFirst(at int) bool {
-	c := r.chunk(at)
-	if r.tokens[c.from].Asked && (at == 0 || c.pause == english.Stop) {
+	c, before := r.chunk(at), r.chunk(at-1)
+	switch {
+	case r.tokens[c.from].Asked && (at == 0 || c.stopped()):
 		return true
+	case c.word == "which" && at > 0, before.is(cueAlso):
+		return false
+	case r.chunk(at+1).is(cueFor, cueNumber, cueOkay, cueEdge, cueWant, cueAdd, cueWithout):
+		return false
 	}
-	settled := at <= 2 || c.pause != english.NoPause || r.chunk(at-1).is(cueAnd, cueBut)
-	return settled && (r.tokens[c.from].Text != "which" || at == 0) && !r.chunk(at+1).is(cueFor, cueNumber, cueOkay, cueEdge, cueWant, cueAdd, cueWithout) && !r.chunk(at-1).is(cueAlso)
+	return at <= 2 || c.paused() || before.is(cueAnd, cueBut)
 }
 
-// seeksAssurance reports "that comes with rice, right?".
-func (r *reader) seeksAssurance(at int) bool {
+// clauseEnd returns where the clause that begins at a chunk ends, even with no punctuation.
+func (r *reader) clauseEnd(at int, asides hits) int {
+	holdsMarker := func(s span) bool { return some(asides, func(h hit) bool { return h.overlaps(s) }) }
+	for end := at + 1; ; end++ {
+		next := r.chunk(end)
+		marked := holdsMarker(span{r.chunk(at).from, next.from})
+		orders := next.is(cueWant, cueAlso, cueChat) || r.chunk(end+1).is(cueWant, cueOnly)
+		switch {
+		case next.is(cueEdge, cueBut), next.word == "so", marked && next.word == "today":
+			return end
+		case next.paused() && (end > at+1 || !marked): // "Last time, I had…" goes on.
+			return end
+		case requests.has(next.word) && (!marked || orders && !holdsMarker(next.span)):
+			return end
+		}
+	}
+}
+
+func (r *reader) opensQuestion(at int) bool {
+	c, before, opens := r.chunk(at), r.chunk(at-1), r.opensClause(at)
+	switch {
+	case c.is(cueTopic, cueAskAlone):
+		return true
+	case c.is(cueAsk):
+		return opens || !relatives.has(c.word) && before.lastWord != "is"
+	case c.is(cueAskFirst):
+		return opens && r.asksFirst(at)
+	case c.word == "do" && c.oneWord(): // "Do the fries have gluten?"
+		return opens && r.chunk(at+1).is(cueThe, cueThem, cueMenu, cueSome, cueAll) && some(r.sentence(at), containing.has)
+	case c.is(cueSome): // "Any desserts?"
+		return opens && c.word == "any" && (at == 0 || r.tokens[c.from].Asked)
+	case c.is(cueIt, cueThe, cueWith): // "That comes with rice, right?"
+		words := r.sentence(at)
+		return opens && tagWords.has(lastOf(words)) && some(words, func(w string) bool { return containing.has(w) && w != "have" })
+	}
+	return c.is(cueWant) && c.word == "have" && before.word == "you" && r.tokens[c.from].Asked
+}
+
+// sentence returns the words from a chunk to the next full stop.
+func (r *reader) sentence(at int) []string {
 	from := r.chunk(at).from
 	to := from + 1
 	for to < len(r.tokens) && r.tokens[to].Pause != english.Stop {
 		to++
 	}
-	words := english.Texts(r.tokens[from:to])
-	tag := words[len(words)-1]
-	return (tag == "right" || tag == "correct") && (slices.Contains(words, "comes") || slices.Contains(words, "come") || slices.Contains(words, "has"))
+	return english.Texts(r.tokens[from:to])
+}
+
+// endsQuestion reports whether the question that began at one chunk is over at another.
+func (r *reader) endsQuestion(at, end int) bool {
+	c, next, before := r.chunk(at), r.chunk(end), r.chunk(end-1)
+	switch {
+	case next.stopped(), next.is(cueDone, cueGoodbye), next.is(cueAsk) && before.is(cueAnd):
+		return true
+	case c.is(cueTopic) && (next.is(cueMenu, cueA) || next.is(cueNumber) && before.is(cueAnd)):
+		return true
+	case next.is(cueA, cueNumber) && next.paused():
+		return !r.tokens[next.from].Asked
+	}
+	orders := next.is(cueWant, cueAlso, cueChange) && (!next.oneWord() && next.word != "do" || next.paused()) || next.is(cueChat) && next.word == "if"
+	// "How much if I get…" and "what goes with…" order nothing.
+	supposed := some(r.chunks[at:end], func(k chunk) bool { return k.is(cueHedge) }) || end == at+1 && c.is(cueAsk)
+	within := (c.word == "what" || c.word == "which") && (end == at+2 || !next.paused() && !requests.has(next.word))
+	return orders && !supposed && !within
 }

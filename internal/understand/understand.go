@@ -3,14 +3,20 @@
 //
 // A turn goes through these steps, each in the file named:
 //
-//	concern.go, earlier.go, phone.go, name.go  take out names, numbers, allergies and what needs a person
-//	which.go                                   take out the answer to "this or that?"
-//	mend.go                                    put right numbers and cues that were misheard
-//	lattice.go                                 cut the rest into chunks: menu names and English cues
-//	talk.go, question.go                       take out questions and asides
-//	reader.go, mention.go, act.go, wish.go     read the chunks as orders and edits, on a draft of the cart
-//	reading.go                                 score the readings, and keep the best
-//	consent.go                                 decide what a yes or a no means
+//	concern.go   take out what needs a person, and what no caller may ask; allergy.go,
+//	             earlier.go, phone.go and name.go take out what they are named for
+//	which.go     take out the answer to "this or that?"
+//	mend.go      put right numbers and cues that were misheard
+//	lattice.go   cut the rest into chunks: names on the menu and English cues (data/cues.txt)
+//	talk.go      take out questions (question.go) and asides
+//	reader.go    read the chunks from left to right, on a draft of the cart
+//	reading.go   score the readings, and keep the best
+//	consent.go   decide what a yes or a no means
+//
+// The reader knows three kinds of phrase. A mention (mention.go) stands for
+// items, and act.go sends it on to be added, edited, divided or pointed at. A
+// wish (wish.go) is an option: scope.go finds whose it is, and grant.go puts it
+// on the line. Any other chunk sets the clause (clause.go) for those that follow.
 //
 // Every word is accounted for: one that is neither used nor an everyday word
 // is reported, never dropped.
@@ -165,4 +171,23 @@ func (t *turn) knownLines() []order.Line {
 		lines = append(lines, order.Line{SKU: sku})
 	}
 	return lines
+}
+
+// word returns a token's text, or nothing beyond either end of the turn.
+func (t *turn) word(at int) string {
+	if at < 0 || at >= len(t.tokens) {
+		return ""
+	}
+	return t.tokens[at].Text
+}
+
+// breaksAt reports a pause before a token, or the end of the turn.
+func (t *turn) breaksAt(at int) bool {
+	return at >= len(t.tokens) || t.tokens[at].Pause != english.NoPause
+}
+
+// signalAt returns the longest signal of a kind that begins at a token.
+func (t *turn) signalAt(at int, kind string) (hit, bool) {
+	found := hits(signals.at(t.tokens, at)).of(kind)
+	return lastOf(found), len(found) > 0
 }

@@ -22,11 +22,8 @@ const (
 	Backchannel
 )
 
-var (
-	backchannels = []string{"uhhuh", "okay", "right", "alright", "mm", "mmm", "hmm", "hm", "gotcha"}
-	// hanging words cannot end a sentence.
-	hanging = []string{"i", "we", "my", "can", "could", "would", "will", "am", "let", "do", "does", "just", "also", "so", "because", "if", "under", "at", "extra", "half", "double", "not", "oh", "well", "like"}
-)
+// longestBackchannel is in words.
+const longestBackchannel = 3
 
 // Weigh says how finished the words sound. They may be a partial transcript.
 func (p *Parser) Weigh(words string, c Context) Completeness {
@@ -37,30 +34,32 @@ func (p *Parser) Weigh(words string, c Context) Completeness {
 	if len(tokens) == 0 {
 		return Open
 	}
-	if len(tokens) <= 2 && !slices.ContainsFunc(tokens, func(t english.Token) bool { return !slices.Contains(backchannels, t.Text) }) && !english.Filler(tokens[len(tokens)-1].Text) {
-		return Backchannel
-	}
-	last := tokens[len(tokens)-1].Text
-	if english.Filler(last) {
+	last := lastOf(tokens)
+	switch {
+	case english.Filler(last.Text):
 		return Unfinished
+	case len(tokens) <= longestBackchannel && every(tokens, func(t english.Token) bool { return backchannels.has(t.Text) }):
+		return Backchannel
 	}
 	intents, r := p.parse(words, c)
 	has := func(kinds ...order.IntentKind) bool {
-		return slices.ContainsFunc(intents, func(i order.Intent) bool { return slices.Contains(kinds, i.Kind) })
+		return some(intents, func(i order.Intent) bool { return slices.Contains(kinds, i.Kind) })
 	}
 	switch {
 	case r == nil:
 		return Complete
 	case has(order.IntentPhone, order.IntentBadPhone):
 		return weighPhone(intents, p.menu.Country)
-	case r.trailsOff(), r.endsMidway(), slices.Contains(hanging, last) && r.chunk(len(r.chunks)-1).is(cueOrdinary, cueExtra, cueHalf, cueDouble, cueOnly, cueEdge) && !has(order.IntentName):
+	case r.trailsOff() || r.endsMidway():
+		return Unfinished
+	case hanging.has(last.Text) && !has(order.IntentName) && lastOf(r.chunks).is(cueOrdinary, cueExtra, cueHalf, cueDouble, cueOnly, cueEdge):
 		return Unfinished
 	case has(order.IntentUnclear, order.IntentOffMenu, order.IntentChat) && !has(order.IntentYes, order.IntentDone, order.IntentGoodbye):
 		return Open
 	case has(order.IntentNo) && c.Asked.Kind == order.AskConfirm, has(order.IntentAllergy):
 		return Open // What is wrong, or another allergen, often follows.
 	case has(order.IntentAsk):
-		if tokens[len(tokens)-1].Asked {
+		if last.Asked {
 			return Complete
 		}
 		return Open
@@ -84,17 +83,24 @@ func weighPhone(intents []order.Intent, country string) Completeness {
 
 // endsMidway reports a turn that ends in a mention with no item yet: "and two", "a large".
 func (r *reader) endsMidway() bool {
-	at := len(r.chunks) - 1
-	for r.chunk(at).is(cueSize, cuePraise) || r.chunk(at).is(cueMenu) && (len(r.chunk(at).items) == 0 || !r.chunk(at).items[0].whole() && r.chunk(at).items[0].Headless) {
+	last := len(r.chunks) - 1
+	describes := func(c chunk) bool {
+		return c.is(cueSize, cuePraise) || c.onlyOption() || c.is(cueMenu) && c.items[0].Headless
+	}
+	at := last
+	for describes(r.chunk(at)) {
 		at--
 	}
 	opening, before := r.chunk(at), r.chunk(at-1)
-	if at == len(r.chunks)-1 && opening.is(cueNo) {
+	switch {
+	case at == last && opening.is(cueNo):
 		return r.understood
-	}
-	if !opening.is(cueA, cueNumber) || before.is(cueIt, cueThem, cueTo, cueBe, cueWith, cueOn, cueThe, cueOrdinal, cueOther, cueMenu, cueAnother, cuePicked) {
+	case !opening.is(cueA, cueNumber):
+		return false
+	case before.is(cueIt, cueThem, cueTo, cueBe, cueWith, cueOn, cueThe, cueOrdinal, cueOther, cueMenu, cueAnother, cuePicked),
+		opening.word == "1" && before.is(cueUnknown, cueSize):
 		return false
 	}
-	answers := r.asked(order.AskChoice) || len(r.Mentioned) > 0 || r.replacing
+	answers := r.asked(order.AskChoice, order.AskTicket) || len(r.Mentioned) > 0 || r.replacing
 	return !answers || before.is(cueAnd) && r.parts == 0
 }

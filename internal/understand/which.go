@@ -2,6 +2,7 @@ package understand
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"voiced/internal/english"
@@ -17,8 +18,8 @@ func (t *turn) takePick() {
 	if !t.asked(order.AskWhich) || len(readings) == 0 || len(t.tokens) == 0 {
 		return
 	}
-	if slices.ContainsFunc(readings, func(e order.Edit) bool {
-		return e.Target != 0 && t.Cart.Index(e.Target) < 0 || slices.ContainsFunc(e.Lines, func(l order.Line) bool { return t.menu.Item(l.SKU) == nil })
+	if some(readings, func(e order.Edit) bool {
+		return e.Target != 0 && t.Cart.Index(e.Target) < 0 || some(e.Lines, func(l order.Line) bool { return t.menu.Item(l.SKU) == nil })
 	}) {
 		return
 	}
@@ -33,7 +34,7 @@ func (t *turn) takePick() {
 		return
 	}
 	t.picked = chosen
-	for s.from > 0 && slices.Contains([]string{"the", "a", "an"}, t.tokens[s.from-1].Text) {
+	for s.from > 0 && articles.has(t.tokens[s.from-1].Text) {
 		s.from--
 	}
 	if s.to < len(t.tokens) && t.tokens[s.to].Pause == english.NoPause && (t.tokens[s.to].Text == "1" || t.tokens[s.to].Text == "ones") {
@@ -91,7 +92,7 @@ func (t *turn) wordsOf(e order.Edit) []string {
 }
 
 func (t *turn) sameTargets() bool {
-	return !slices.ContainsFunc(t.Asked.Readings, func(e order.Edit) bool { return e.Target != t.Asked.Readings[0].Target })
+	return !some(t.Asked.Readings, func(e order.Edit) bool { return e.Target != t.Asked.Readings[0].Target })
 }
 
 // pickByWords finds the first run of words that fits some readings better than others.
@@ -100,13 +101,6 @@ func (t *turn) pickByWords() (span, []order.Edit) {
 	words := make([][]string, len(readings))
 	for i, e := range readings {
 		words[i] = t.wordsOf(e)
-	}
-	fits := func(at, reading int) bool {
-		tok := t.tokens[at]
-		stem, sound := english.Stem(tok.Text), english.Sound(tok.Text)
-		return slices.ContainsFunc(words[reading], func(w string) bool {
-			return w == stem && tok.Text != "1" && tok.Text != "a" || !english.Ordinary(tok.Text) && len(sound) > 3 && english.Distance(sound, english.Sound(w)) <= 0.16*float64(len(sound))
-		})
 	}
 	for from := 0; from < len(t.tokens); from++ {
 		left, to := make([]int, len(readings)), from
@@ -118,7 +112,7 @@ func (t *turn) pickByWords() (span, []order.Edit) {
 			if to > from && to+1 < len(t.tokens) && t.tokens[to].Text == "and" && len(left) == 1 {
 				skip = 1
 			}
-			still := keep(left, func(i int) bool { return fits(to+skip, i) })
+			still := keep(left, func(i int) bool { return among(t.tokens[to+skip], words[i]) })
 			if len(still) == 0 {
 				break
 			}
@@ -148,10 +142,10 @@ func (t *turn) pickByWords() (span, []order.Edit) {
 }
 
 func (t *turn) refusedAt(at int) bool {
-	for at > 0 && (t.tokens[at-1].Text == "the" || t.tokens[at-1].Text == "a" || t.tokens[at-1].Text == "want") {
+	for at > 0 && (articles.has(t.tokens[at-1].Text) || t.tokens[at-1].Text == "want") {
 		at--
 	}
-	return at > 0 && t.tokens[at].Pause == english.NoPause && slices.Contains([]string{"not", "no", "forget", "skip", "without"}, t.tokens[at-1].Text)
+	return at > 0 && t.tokens[at].Pause == english.NoPause && denials.has(t.tokens[at-1].Text)
 }
 
 // namesAnother reports words that are part of the name of an item that was not on offer.
@@ -161,8 +155,8 @@ func (t *turn) namesAnother(s span, left []int) bool {
 			continue
 		}
 		for _, e := range m.Entries {
-			offered := slices.ContainsFunc(left, func(i int) bool {
-				return slices.ContainsFunc(t.Asked.Readings[i].Lines, func(l order.Line) bool { return e.Item != nil && l.SKU == e.Item.SKU })
+			offered := some(left, func(i int) bool {
+				return some(t.Asked.Readings[i].Lines, func(l order.Line) bool { return e.Item != nil && l.SKU == e.Item.SKU })
 			})
 			if e.Item != nil && !offered {
 				return true
@@ -177,77 +171,43 @@ func (t *turn) pickByCue() (span, []order.Edit) {
 	readings := t.Asked.Readings
 	found := cues.all(t.tokens)
 	for _, h := range found {
-		switch kind := cue(h.kind); {
+		kind, word := cue(h.kind), t.word(h.from)
+		switch {
 		case kind == cueNo || kind == cueDeny || kind == cueWithout || kind == cueAsk:
 			return span{}, nil
-		case len(readings) == 1 && (kind == cueYes || kind == cueAffirm || kind == cueOkay && !t.Held):
-			return found.of(h.kind)[0].span, readings
-		case len(readings) > 1 && kind == cueBoth && t.tokens[h.from].Text == "both", len(readings) > 1 && kind == cueAll && len(t.tokens) < 6 && (h.from == 0 || t.tokens[h.from].Text == "each"):
+		case len(readings) == 1:
+			if kind == cueYes || kind == cueAffirm || kind == cueOkay && !t.Held {
+				return found.of(h.kind)[0].span, readings
+			}
+		case word == "both", kind == cueAll && (word == "each" || h.from == 0 && t.breaksAt(h.to+2)):
 			t.pickedAll = true
 			return h.span, readings
-		case len(readings) > 1 && kind == cueBoth && t.tokens[h.from].Text == "either":
+		case word == "either":
 			return h.span, readings[:1]
-		case len(readings) > 1 && kind == cueOrdinal:
-			n := map[string]int{"1": 0, "2": 1, "3": 2, "4": 3, "5": 4, "-1": min(len(readings), spokenReadings) - 1}[h.detail]
-			if n < len(readings) {
-				return h.span, readings[n : n+1]
+		case kind == cueOrdinal:
+			n, _ := strconv.Atoi(h.detail)
+			if n < 0 {
+				n = min(len(readings), spokenReadings)
+			}
+			if n <= len(readings) {
+				return h.span, readings[n-1 : n]
 			}
 		}
 	}
 	return span{}, nil
 }
 
+// among reports whether a token is one of some stems, or sounds much like one.
+func among(tok english.Token, stems []string) bool {
+	const farthest = 0.16
+	if slices.Contains(stems, english.Stem(tok.Text)) {
+		return tok.Text != "1" && tok.Text != "a"
+	}
+	sound := english.Sound(tok.Text)
+	return !english.Ordinary(tok.Text) && len(sound) > 3 && some(stems, func(stem string) bool {
+		return english.Distance(sound, english.Sound(stem)) <= farthest*float64(len(sound))
+	})
+}
+
 // spokenReadings is how many readings a question names.
 const spokenReadings = 3
-
-// adoptPicked puts the chosen readings in the draft, as what is being spoken of.
-func (r *reader) adoptPicked() {
-	if len(r.picked) == 0 {
-		return
-	}
-	edits := r.picked
-	several := len(edits) > 1 && !r.pickedAll
-	if several && !r.sameTargets() {
-		return
-	}
-	if several {
-		edits = edits[:1]
-	}
-	var rows []*row
-	for _, e := range edits {
-		origin := e.Target
-		if slices.ContainsFunc(rows, func(w *row) bool { return origin != 0 && w.origin == origin }) {
-			r.mergeInto(rows[len(rows)-1], e)
-			continue
-		}
-		for _, old := range r.withIDs(origin) {
-			old.gone, old.picked = true, len(rows) == 0
-		}
-		for _, l := range e.Lines {
-			rows = append(rows, &row{origin: origin, lines: []order.Line{l.Clone()}, fresh: true, touched: true, picked: len(rows) == 0})
-		}
-	}
-	if several && len(rows) > 0 {
-		for _, e := range r.picked[1:] {
-			if len(e.Lines) > 0 {
-				rows[0].lines = append(rows[0].lines, e.Lines[0].Clone())
-			}
-		}
-	}
-	r.rows = append(r.rows, rows...)
-	r.scope, r.understood, r.restating = rows, true, false
-	if len(rows) > 0 {
-		r.pool = rows[len(rows)-1]
-	}
-}
-
-// mergeInto adds a reading's options to a row: "both" after "white rice or brown?".
-func (r *reader) mergeInto(w *row, e order.Edit) {
-	for _, l := range e.Lines {
-		for _, mod := range l.Clone().Modifiers {
-			if !slices.ContainsFunc(w.line().Modifiers, func(own order.Modifier) bool { return own.ID == mod.ID }) {
-				w.lines[0].Modifiers = append(w.lines[0].Modifiers, mod)
-			}
-		}
-	}
-}

@@ -1,9 +1,6 @@
 package understand
 
 import (
-	"slices"
-	"strings"
-
 	"voiced/internal/english"
 	"voiced/menu"
 	"voiced/order"
@@ -24,319 +21,143 @@ type wish struct {
 	nested []wish
 }
 
+func (x wish) negative() bool { return x.without || x.undone }
+
+func amountOf(c chunk) order.Amount {
+	if c.is(cueLight) {
+		return order.Light
+	}
+	return order.Extra
+}
+
+// rivals reports two wishes that could be for options of one group.
+func rivals(a, b wish) bool {
+	return some(tied(a.options), func(f fit[*menu.Option]) bool {
+		return some(tied(b.options), func(g fit[*menu.Option]) bool { return f.entry.Group == g.entry.Group })
+	})
+}
+
 // wishAt reads an option at a chunk, with the amounts before it and the words
 // after it that only say what kind of thing it is.
-func (r *reader) wishAt(at int) (w wish, next int, ok bool) {
+func (r *reader) wishAt(at int) (x wish, next int, ok bool) {
 	for ; ; at++ {
-		c := r.chunk(at)
-		switch {
-		case c.is(cueMenu) && len(c.options) > 0:
-			if w.count > 0 && len(c.items) > 0 && !r.anyTakes(wish{chunk: c}) && r.chunk(at-1).is(cueThe) {
-				return wish{}, 0, false // "Double the fries."
-			}
-			w.chunk = c
-			return w, r.afterKinds(at + 1), true
-		case c.is(cueSize, cuePlain, cueCombo, cueEverything, cueBigger, cueSmaller):
-			w.chunk = c
-			return w, r.afterKinds(at + 1), true
-		case c.is(cueDouble, cueTriple, cueLight, cuePraise) && len(c.options) > 0 && r.playing(c) && (!r.optionFollows(at+1) || r.countsChoice(at)):
-			w.chunk = c
-			w.cue = cueMenu
-			return w, r.afterKinds(at + 1), true
-		case c.is(cueExtra):
-			w.amount = order.Extra
+		switch c := r.chunk(at); {
+		case x.count > 0 && len(c.items) > 0 && r.chunk(at-1).is(cueThe) && !r.anyTakes(wish{chunk: c}):
+			return wish{}, 0, false // "Double the fries" is about an item.
+		case c.is(cueMenu) && len(c.options) > 0, c.is(cueSize, cuePlain, cueCombo, cueEverything, cueBigger, cueSmaller):
+			x.chunk = c
+			return x, r.afterKinds(at + 1), true
+		case c.is(cueDouble, cueTriple, cueLight, cuePraise) && r.playing(c) && (!r.optionFollows(at+1) || r.countsChoice(at)):
+			x.chunk = c // "Double", for a double shot.
+			x.cue = cueMenu
+			return x, r.afterKinds(at + 1), true
+		case c.is(cueExtra, cueLight):
+			x.amount = amountOf(c)
 		case c.is(cueDouble):
-			w.amount, w.count = order.Extra, 2
+			x.amount, x.count = order.Extra, 2
 		case c.is(cueTriple):
-			w.count = 3
-		case c.is(cueLight):
-			w.amount = order.Light
-		case (w.amount != "" || w.count > 0) && c.is(cueThe, cueOf, cueSome, cuePraise, cuePortion):
+			x.count = 3
+		case (x.amount != "" || x.count > 0) && c.is(cueThe, cueOf, cueSome, cuePraise, cuePortion):
 		default:
 			return wish{}, 0, false
 		}
 	}
 }
 
+// optionFollows reports an option that an amount could be about.
 func (r *reader) optionFollows(at int) bool {
-	for r.chunk(at).is(cueThe, cueOf, cueSome, cuePraise, cuePortion) {
-		at++
-	}
-	c := r.chunk(at)
-	if !c.is(cueMenu) || c.pause != english.NoPause || len(c.options) == 0 {
-		return false
-	}
-	g := c.options[0].entry.Group
-	return g.Max != 1 || len(c.items) == 0 && !isSize(g)
+	c := r.chunk(r.skip(at, cueThe, cueOf, cueSome, cuePraise, cuePortion))
+	return c.runsOn(cueMenu) && c.group() != nil && (!c.isChoice() || c.onlyOption() && !sizes(c.group()))
 }
 
 // countsChoice reports "triple" before a choice of one, of which there cannot be three.
 func (r *reader) countsChoice(at int) bool {
-	next := r.chunk(at + 1)
-	return r.chunk(at).is(cueDouble, cueTriple) && next.is(cueMenu) && next.options[0].entry.Group.Max == 1
+	return r.chunk(at).is(cueDouble, cueTriple) && r.chunk(at+1).is(cueMenu) && r.chunk(at+1).isChoice()
 }
 
-// afterKinds passes over "dressing" in "ranch dressing", unless it names something itself.
+// afterKinds passes over "dressing" in "ranch dressing", but not "drink" in "a large drink".
 func (r *reader) afterKinds(at int) int {
 	for {
 		c, before := r.chunk(at), r.chunk(at-1)
-		if before.isSize() && c.is(cueKind) && english.Stem(r.tokens[c.from].Text) != "size" {
-			return at // "A large drink."
-		}
-		if c.pause != english.NoPause || !c.is(cueKind) && !r.onlySaysKind(c, before) {
+		saysKind := c.is(cueKind) && (!before.isSize() || english.Stem(c.word) == "size") || r.onlySaysKind(c, before)
+		if c.paused() || !saysKind {
 			return at
 		}
 		at++
 	}
 }
 
+// onlySaysKind reports a word on the menu that after an option is only its kind: "cheddar cheese".
 func (r *reader) onlySaysKind(c, before chunk) bool {
-	if !c.is(cueMenu) || c.to-c.from > 1 || len(c.items) > 0 && c.items[0].whole() {
-		return false
-	}
-	said := r.stemsOf(c.span)
-	if len(before.options) > 0 && len(before.items) == 0 && len(c.items) > 0 && r.offeredBy(c, before) {
+	if !c.is(cueMenu) || !c.oneWord() || c.wholeItem() || before.onlyOption() && r.offeredBy(c, before) {
 		return false
 	}
 	usable := tied(keep(c.options, func(f fit[*menu.Option]) bool { return r.inPlay[f.entry.Group] }))
 	if len(usable) == 1 && usable[0].whole() {
 		return false
 	}
-	return c.otherwise == cueKind && !slices.ContainsFunc(usable, func(f fit[*menu.Option]) bool { return f.whole() && len(usable) == 1 }) ||
-		slices.ContainsFunc(before.options, func(f fit[*menu.Option]) bool {
-			sibling := func(u fit[*menu.Option]) bool { return u.entry == f.entry }
-			return labelled(f.entry.Group.Name, said) || slices.ContainsFunc(usable, sibling)
-		})
-}
-
-// offeredBy reports whether an item that head names has an option that c names.
-func (r *reader) offeredBy(head, c chunk) bool {
-	return slices.ContainsFunc(tied(head.items), func(f fit[*menu.Item]) bool { return offers(f.entry.Groups, c.options) })
-}
-
-// playing reports whether one of a chunk's options could go on something in the order.
-func (r *reader) playing(c chunk) bool {
-	return slices.ContainsFunc(tied(c.options), func(f fit[*menu.Option]) bool { return r.inPlay[f.entry.Group] || r.owners[f.entry.Group] != nil })
-}
-
-// takes reports whether a row has a place for a wish.
-func (r *reader) takes(w *row, x wish) bool {
-	return slices.ContainsFunc(w.lines, func(l order.Line) bool { return r.lineTakes(l, x) })
-}
-
-func (r *reader) lineTakes(l order.Line, x wish) bool {
-	item := r.menu.Item(l.SKU)
-	switch x.cue {
-	case cueCombo:
-		return item.Combo != nil || shared(r.names[item], comboWords) > 0
-	case cuePlain, cueEverything:
-		return len(item.Groups) > 0
-	case cueBigger, cueSmaller:
-		return slices.ContainsFunc(item.Groups, isSize)
-	}
-	return len(r.places(l, x.options)) > 0
-}
-
-var comboWords = stems("combo meal")
-
-// has reports whether a row has the option of a wish, as the wish has it.
-func (r *reader) has(w *row, x wish) bool {
-	return slices.ContainsFunc(r.places(w.line(), tied(x.options)), func(at place) bool { return at.present })
-}
-
-// grant applies a wish to a row that takes it. Of the lines that the row could
-// be, only those that take the wish remain; one with two places for it becomes two.
-func (r *reader) grant(w *row, x wish) {
-	var lines []order.Line
-	if len(w.lines) > 1 && !x.without && !x.undone {
-		// "A bean burrito with black beans" has said which beans.
-		w.lines = prefer(w.lines, func(l order.Line) bool {
-			return slices.ContainsFunc(r.places(l, tied(x.options)), func(at place) bool { return at.present && slices.Contains(w.chosen, at.entry) })
-		})
-	}
-	for _, l := range keep(w.lines, func(l order.Line) bool { return r.lineTakes(l, x) }) {
-		if x.cue == cueMenu || x.cue == cueSize {
-			lines = append(lines, r.grantOption(w, l, x)...)
-		} else {
-			lines = append(lines, r.grantManner(l, x))
-		}
-	}
-	if len(lines) > len(w.lines) {
-		w.words = r.text(x.span)
-	}
-	if len(lines) > mostReadings && len(lines) > len(w.lines) {
-		lines = lines[:max(mostReadings, len(w.lines))]
-	}
-	w.lines, w.touched = lines, true
-	for _, inner := range x.nested {
-		r.grantOrDefer(w, inner)
-	}
-}
-
-func (r *reader) grantOption(w *row, l order.Line, x wish) []order.Line {
-	places := r.bestPlaces(w, l, x)
-	r.cost += places[0].flaws() - x.options[0].flaws()
-	if len(places) > 1 && places[0].needed && !places[0].whole() && labelled(places[0].entry.Group.Name, r.stemsOf(x.span)) {
-		// "With dressing" says nothing that the machine will not ask.
-		if x.without {
-			r.report(order.IntentOffMenu, span{x.from - 1, x.to})
-		}
-		return []order.Line{l}
-	}
-	if places[0].doubtful() {
-		w.guessed, w.words = true, r.text(x.span)
-	}
-	together := x.without || x.undone || places[0].entry.Group != places[len(places)-1].entry.Group && len(places[0].path) > 0
-	var lines []order.Line
-	for _, at := range places {
-		if !together || lines == nil {
-			lines = append(lines, l.Clone())
-		}
-		r.put(w, &lines[len(lines)-1], at, x)
-	}
-	for _, at := range places {
-		if !x.without && !x.undone {
-			w.chosen = append(w.chosen, at.entry)
-		}
-		if len(at.entry.Groups) > 0 {
-			r.under = append(slices.Clip(at.path), at.entry.ID)
-		}
-	}
-	return lines
-}
-
-// bestPlaces narrows the places for a wish by what the conversation is about.
-func (r *reader) bestPlaces(w *row, l order.Line, x wish) []place {
-	places := r.places(l, x.options)
-	negative := x.without || x.undone
-	if negative || r.swapping(x) {
-		places = prefer(places, func(at place) bool { return at.present && (at.whole() || !places[0].whole()) })
-	}
-	places = prefer(places, func(at place) bool { return len(r.under) > 0 && slices.Equal(at.path, r.under) })
-	places = prefer(places, func(at place) bool { return at.entry.Group.ID == r.Asked.Group && w.origin == r.Asked.Line })
-	var fits []fit[*menu.Option]
-	for _, at := range places {
-		fits = append(fits, at.fit)
-	}
-	places = places[:len(tied(fits))]
-	if negative {
-		return places
-	}
-	if x.count > 0 {
-		places = prefer(places, func(at place) bool { return countIn(at.entry) == x.count })
-	}
-	places = prefer(places, func(at place) bool { return at.needed })
-	places = prefer(places, func(at place) bool {
-		return at.present && (x.amount != "" || x.part != "" || slices.Contains(w.chosen, at.entry))
+	return c.otherwise == cueKind || some(before.options, func(f fit[*menu.Option]) bool {
+		return labelled(f.entry.Group.Name, r.stemsOf(c.span)) || some(usable, func(u fit[*menu.Option]) bool { return u.entry == f.entry })
 	})
-	places = prefer(places, func(at place) bool { return len(at.path) == 0 })
-	places = prefer(places, func(at place) bool { return !at.Headless })
-	// The same word in two groups: before the name it says what kind of item, and after it what goes on it.
-	first := places[0].entry.Group
-	if len(places[0].path) == 0 {
-		places = keep(places, func(at place) bool { return at.entry.Group == first || !at.whole() })
-	}
-	return places
 }
 
-func (r *reader) swapping(x wish) bool { return r.swap != nil && r.swap.span == x.span }
-
-var countWords = map[string]int{"single": 1, "double": 2, "triple": 3, "quad": 4}
-
-// countIn returns 2 for an option such as "double shot".
-func countIn(o *menu.Option) int {
-	for _, stem := range stems(o.Name) {
-		if n := countWords[stem]; n > 0 {
-			return n
-		}
+// hear takes in a wish, under the clause that it stands in.
+func (r *reader) hear(x wish) {
+	r.understood = true
+	if r.negated && r.link != cueWithout && r.link != cueOr && r.endsRefusal(x) {
+		r.endRun()
+		r.negated = false
 	}
-	return 0
-}
-
-// countedWords name the options that come in units, of which "extra" is one more and "double" is two.
-var countedWords = stems("shot scoop pump patty slice")
-
-func (r *reader) put(w *row, l *order.Line, at place, x wish) {
-	mod := order.Modifier{ID: at.entry.ID, Amount: x.amount, Part: x.part, Count: x.count}
-	if x.amount == order.Extra && !x.without && shared(stems(at.entry.Name), countedWords) > 0 && !at.included {
-		mod.Amount, mod.Count = "", max(1, x.count)
-		if i := slices.IndexFunc(*modifiersAt(l, at.path), func(m order.Modifier) bool { return m.ID == mod.ID && !m.Without }); i >= 0 && x.count == 0 {
-			mod.Count += (*modifiersAt(l, at.path))[i].Portions()
-		}
+	if x.part == "" {
+		x.part = r.part
 	}
-	if mod.Amount != "" || mod.Count == 1 || mod.Count == countIn(at.entry) {
-		mod.Count = 0
-	}
-	if mod.Part == order.Side && shared(stems(at.entry.Name+" "+at.entry.Group.Name), stems("side dip")) > 0 {
-		mod.Part = ""
-	}
+	x.without, x.undone, x.only = x.without || r.negated, r.verb == cueRemove, r.only && x.amount == ""
+	x.firm = r.replacing || r.verb == cueChange || r.restating
 	switch {
-	case (x.undone || x.without && slices.Contains(w.chosen, at.entry) && w.fresh && r.parts == 0 && mod.Part == "") && at.present && !at.included && mod.Amount == "":
-		drop(l, at)
-	case x.without || x.undone:
-		mod.Without, mod.Count = true, 0
-		refuse(l, at, mod)
-	case x.firm:
-		choose(l, at, mod, nil)
-	default:
-		choose(l, at, mod, w.chosen)
+	case r.verb == cueInsteadOf:
+		r.insteadOfOption(x)
+		return
+	case r.swap != nil:
+		r.swapFor(x)
+		return
+	case r.verb == cueChange && !r.replacing && r.aimAtOption(x):
+		return
+	case r.replacing && r.verb != cueChange && r.latest != nil && rivals(*r.latest, x) && x.amount == "":
+		r.flush()
+		r.undo(*r.latest)
 	}
-	if x.only && !x.without {
-		r.strip(l, func(o *menu.Option) bool { return o.Group == at.entry.Group })
+	if r.verb != cueChange {
+		r.replacing = false
 	}
-}
-
-// grantManner applies a wish that names no option.
-func (r *reader) grantManner(l order.Line, x wish) order.Line {
-	l = l.Clone()
-	item := r.menu.Item(l.SKU)
-	switch x.cue {
-	case cueCombo:
-		if item.Combo != nil && !x.without && !x.undone {
-			return r.moved(l, item.Combo)
-		}
-		if i := slices.IndexFunc(r.menu.Items, func(single *menu.Item) bool { return single.Combo == item }); i >= 0 && (x.without || x.undone) {
-			return r.moved(l, r.menu.Items[i])
-		}
-	case cuePlain:
-		r.strip(&l, func(*menu.Option) bool { return true })
-	case cueEverything:
-		if len(item.Includes) == 0 {
-			r.report(order.IntentUnclear, x.span)
-		}
-	case cueBigger, cueSmaller:
-		r.resize(&l, x)
+	if r.unspent = false; r.link == cueWithout {
+		r.link = cueEdge
 	}
-	return l
-}
-
-// strip refuses what comes on an item unasked, except what it is named for or is built on.
-func (r *reader) strip(l *order.Line, among func(*menu.Option) bool) {
-	name := r.menu.Item(l.SKU).Name
-	for _, c := range l.Choices(r.menu) {
-		if c.Included && !c.Named && among(c.Option) && !c.Option.Group.Halves && c.Option.Group.Min == 0 && !containsFold(name, c.Option.Name) {
-			l.Modifiers = append(l.Modifiers, order.Modifier{ID: c.ID, Without: true})
-		}
+	r.pending, r.lastSaid = append(r.pending, x), &x
+	if !x.without {
+		r.latest = &x
 	}
 }
 
-// resize moves a line one size up or down, or to the end of the range.
-func (r *reader) resize(l *order.Line, x wish) {
-	groups := r.menu.Item(l.SKU).Groups
-	g := groups[slices.IndexFunc(groups, isSize)]
-	sizes := slices.SortedStableFunc(slices.Values(g.Options), func(a, b *menu.Option) int { return int(a.Price - b.Price) })
-	if x.cue == cueSmaller {
-		slices.Reverse(sizes)
+func (r *reader) hearEach(wishes []wish) {
+	for _, x := range wishes {
+		r.hear(x)
 	}
-	to := len(sizes) - 1
-	for _, c := range l.Choices(r.menu) {
-		if i := slices.Index(sizes, c.Option); i >= 0 && !containsFold(r.tokens[x.from].Text, "est") {
-			to = min(i+1, to)
-		}
-	}
-	choose(l, place{fit: fit[*menu.Option]{entry: sizes[to]}}, order.Modifier{ID: sizes[to].ID}, nil)
 }
 
-func containsFold(text, part string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+// hearAll takes a mention's options as plain wishes, its opening being about the first: "with two eggs".
+func (r *reader) hearAll(m *mention) {
+	if len(m.wishes) == 0 {
+		return
+	}
+	first := &m.wishes[0]
+	if m.quantity > 1 && !r.negated {
+		first.count = m.quantity
+	}
+	if m.marked(cueSideOf) {
+		first.part = order.Side
+	}
+	if m.marked(cueAnother) && len(r.holding(r.inScope(), *first)) > 0 {
+		first.amount = order.Extra
+	}
+	r.hearEach(m.wishes)
 }

@@ -1,0 +1,136 @@
+package understand
+
+import (
+	"fmt"
+	"slices"
+
+	"voiced/menu"
+	"voiced/order"
+)
+
+// actCounted deals with a number or "a" that has no item after it.
+func (r *reader) actCounted(m *mention) {
+	w, next := r.current(), r.chunk(m.next)
+	wishes := slices.Concat(m.wishes, r.wishesAfter(m))
+	bare := len(m.wishes) == 0
+	switch {
+	case bare && m.quantity == 0 && !m.marked(cueAnother): // "A", and then nothing that it could count.
+	case w != nil && r.answersPieces(m, w):
+		r.amend(m)
+	case w != nil && bare && r.verb == cueRemove:
+		r.remove(m, []*row{w})
+	case w != nil && bare && r.linked(cueOn, cueFor) && len(r.pending) > 0 && r.verb != cueChange: // "Bacon on one."
+		r.aim(m, r.inScope())
+	case len(r.mentioned) > 0 && !r.understood && r.verb != cueChange && !r.asked(order.AskChoice):
+		r.addMentioned(m)
+	case len(wishes) == 0 && next.is(cueOrdinary) && mayDescribe(next) && r.endsPhrase(m.next+1): // "Two people."
+	case w != nil && r.seekingTarget() && 0 < m.quantity && m.quantity < w.quantity() && (len(wishes) > 0 || next.is(cueA, cueTo, cueFor)):
+		r.flush() // "Make one a large."
+		r.point([]*row{r.split(w, m.quantity)})
+		r.replacing = true
+		r.hearEach(m.wishes)
+	case w != nil && r.amends(m, wishes):
+		r.amend(m)
+	case r.divides(m):
+		r.takePart(m)
+	case !bare && r.countsOption(m):
+		r.hearAll(m)
+	case r.addElided(m, wishes):
+	case !bare:
+		r.hearEach(m.wishes)
+	default:
+		r.loneNumber(m)
+	}
+}
+
+// answersPieces reports "a dozen" in answer to "how many pieces?".
+func (r *reader) answersPieces(m *mention, w *row) bool {
+	return r.asked(order.AskChoice) && !r.understood && r.verb != cueChange && pieceOption(r.item(w), m.quantity) != nil
+}
+
+// amends reports a mention that says anew what the scope is: "make it two", "no, a large".
+func (r *reader) amends(m *mention, wishes []wish) bool {
+	recounts := len(wishes) == 0 && (r.restating || r.insteadFollows(m))
+	return r.swap == nil && (recounts || r.replacing || r.verb == cueChange || r.link == cueBe)
+}
+
+// amend sets the quantity and the options of what is being spoken of: "make it two large".
+func (r *reader) amend(m *mention) {
+	rows := r.inScope()
+	r.flush()
+	if len(m.wishes) > 0 {
+		if others := r.taking(r.live(), m.wishes[0]); r.vague && len(others) > 0 && !r.takes(rows[0], m.wishes[0]) {
+			rows = onlyLast(others)
+			r.point(rows)
+		}
+		if m.quantity > 1 && r.countsOption(m) {
+			r.hearAll(m)
+			return
+		}
+	}
+	r.countPieces(m, r.item(lastOf(rows)))
+	if m.quantity != 0 {
+		r.scope = onlyLast(r.oneOf(rows, r.pointed))
+		r.recount(r.scope, max(0, m.quantity))
+		r.replacing = r.replacing && len(m.wishes) > 0
+	}
+	r.hearEach(m.wishes)
+}
+
+// loneNumber deals with a number that nothing around it explains.
+func (r *reader) loneNumber(m *mention) {
+	w, next := r.current(), r.chunk(m.next)
+	uncounted := w != nil && w.fresh && !w.numbered
+	onlyRow := len(r.inScope()) == 1
+	ends := next.is(cueEdge, cueChat, cueDone, cueRestate) && r.link != cueAnd && !r.adding
+	switch {
+	case ends && (uncounted || onlyRow && !r.understood) && !r.asked(order.AskChoice, order.AskName, order.AskPhone),
+		uncounted && m.vessel != nil && r.link == cueEdge: // "Fries, two", "fries times two".
+		r.amend(m)
+	case m.quantity == 1 && (r.lost || onlyRow && w.fresh && r.link == cueWant): // "I'll have one" of what was just named.
+	case next.is(cueBe) && r.chunk(m.next+1).is(cueA, cueThe): // "One is a latte."
+	case r.pool != nil && next.word == "for": // "One for me."
+		r.parts++
+	default:
+		r.report(order.IntentUnclear, m.span)
+	}
+}
+
+// countsOption reports a number that counts an option ("with two eggs"), and not more items ("and two large").
+func (r *reader) countsOption(m *mention) bool {
+	x := m.wishes[0]
+	return some(r.taking(r.live(), x), func(w *row) bool {
+		places := r.places(w.line(), x.options)
+		if len(places) == 0 {
+			return false
+		}
+		switch at, g := places[0], places[0].entry.Group; {
+		case r.link == cueWith, m.quantity > 1 && countIn(at.entry) > 0 && !at.whole():
+			return true
+		case g.Max != 1:
+			return r.link == cueAdd || m.marked(cuePortion, cueSideOf) || !slices.Contains(w.leading, g) && !r.chunk(m.next).is(cueWith)
+		default:
+			changesIt := !w.fresh && !r.adding && r.link != cueAnd
+			return m.quantity <= 1 && (r.linked(cueOn, cueAdd) || r.needs(w, x) || !at.full && !sizes(g) || changesIt)
+		}
+	})
+}
+
+// mostOrders is the highest number that is taken for orders of something sold by the piece.
+const mostOrders = 4
+
+// countPieces reads the number of "twelve wings" as the size of one order, if they come so.
+func (r *reader) countPieces(m *mention, item *menu.Item) {
+	groups := keep(item.Groups, func(g *menu.Group) bool { return g.Max == 1 && pieces(g.Options[0]) > 0 })
+	if len(groups) == 0 || m.quantity < 2 || m.vessel != nil && m.vessel.word != "pieces" {
+		return
+	}
+	if some(r.chunks[m.first:min(m.next+3, len(r.chunks))], func(c chunk) bool { return c.is(cueMenu) && offers(groups, tied(c.options)) }) {
+		return // The pieces are given apart.
+	}
+	if o := pieceOption(item, m.quantity); o != nil {
+		m.wishes, m.quantity = append(m.wishes, wish{chunk: chunk{span: m.span}.naming(o)}), 0
+	} else if m.quantity > min(mostOrders, pieces(groups[0].Options[0])) {
+		r.remarks, m.quantity = append(r.remarks, saying(order.IntentOffMenu, fmt.Sprintf("%d piece", m.quantity))), 0
+	}
+}

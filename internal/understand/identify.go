@@ -1,0 +1,147 @@
+package understand
+
+import (
+	"slices"
+
+	"voiced/menu"
+	"voiced/order"
+)
+
+// narrowed returns the fits of a mention's head, narrowed by the words before
+// it, and the wishes and hints that were not parts of the name.
+func (r *reader) narrowed(m *mention) (items []fit[*menu.Item], wishes []wish, hints []chunk) {
+	items, best := m.head.items, tied(m.head.items)
+	narrow := func(c chunk) bool {
+		both := r.combined(items, *m.head, c)
+		if len(both) > 0 {
+			items, best = both, both
+		}
+		return len(both) > 0
+	}
+	// A "hot" one is the plain item, if the menu also has it iced.
+	iced := func(s span) bool {
+		return r.tokens[s.from].Text == "hot" && some(items[1:], func(f fit[*menu.Item]) bool { return coldWords.in(r.names[f.entry]) })
+	}
+	m.unknown = slices.DeleteFunc(m.unknown, iced)
+	for _, c := range m.hints {
+		if !narrow(c) && !iced(c.span) {
+			hints = append(hints, c)
+		}
+	}
+	if v := m.vessel; v != nil && !narrow(*v) && v.wholeOption() && r.offeredBy(*m.head, *v) {
+		x := wish{chunk: *v}
+		x.cue = cueMenu
+		wishes = append(wishes, x)
+	}
+	for _, x := range m.wishes {
+		taken := some(best, func(f fit[*menu.Item]) bool { return offers(f.entry.Groups, x.options) })
+		if taken && best[0].whole() || x.amount != "" || !narrow(x.chunk) {
+			wishes = append(wishes, x)
+		}
+	}
+	return best, wishes, hints
+}
+
+// candidates are the items that a mention with a head could be.
+func (r *reader) candidates(m *mention) []*menu.Item {
+	fits, _, _ := r.narrowed(m)
+	var items []*menu.Item
+	for _, f := range fits {
+		items = append(items, f.entry)
+	}
+	return items
+}
+
+// combined returns the items whose names hold the words of both chunks.
+func (r *reader) combined(items []fit[*menu.Item], head, other chunk) []fit[*menu.Item] {
+	both := keep(items, func(f fit[*menu.Item]) bool { return !f.whole() && other.namesItem(f.entry.SKU) })
+	if shared(r.stemsOf(head.span), r.stemsOf(other.span)) > 0 {
+		return nil
+	}
+	said := append(r.stemsOf(head.span), r.stemsOf(other.span)...)
+	return prefer(both, func(f fit[*menu.Item]) bool { return shared(r.names[f.entry], said) == len(r.names[f.entry]) })
+}
+
+// likeliest narrows the items that a name could be, and puts them in the menu's order.
+func (r *reader) likeliest(m *mention, fits []fit[*menu.Item]) []fit[*menu.Item] {
+	if len(fits) == 1 {
+		return fits
+	}
+	if !fits[0].whole() {
+		// "A burger" is not a combo, and "a cola" is not a diet cola, when there is the plain one.
+		fits = keep(fits, func(f fit[*menu.Item]) bool { return !r.extendsAny(f.entry, fits) })
+	}
+	return slices.SortedStableFunc(slices.Values(r.likeNeighbour(m, fits)), func(a, b fit[*menu.Item]) int {
+		return r.position[a.entry] - r.position[b.entry]
+	})
+}
+
+// likeNeighbour reads "a lamb and a chicken korma", or "a chicken korma and a lamb", as two kormas.
+func (r *reader) likeNeighbour(m *mention, fits []fit[*menu.Item]) []fit[*menu.Item] {
+	if rows := r.inScope(); len(rows) > 0 && rows[len(rows)-1].fresh && fits[0].Headless {
+		before := r.names[r.menu.Item(rows[len(rows)-1].line().SKU)]
+		fits = prefer(fits, func(f fit[*menu.Item]) bool {
+			return len(before) > 1 && shared(before[1:], r.names[f.entry]) == len(before)-1
+		})
+	}
+	at := m.next
+	if r.chunk(at).is(cueAnd) {
+		at++
+	}
+	later, ok := r.mentionAt(at)
+	if !ok || later.head == nil || !later.counted() || !m.counted() {
+		return fits
+	}
+	kind := r.stemsOf(span{later.head.from + 1, later.head.to})
+	return prefer(fits, func(f fit[*menu.Item]) bool { return len(kind) > 0 && shared(kind, r.names[f.entry]) == len(kind) })
+}
+
+// extendsAny reports an item whose name is another's and more. A measure ("1.5 ltr") is not more.
+func (r *reader) extendsAny(item *menu.Item, others []fit[*menu.Item]) bool {
+	if len(others) > 4*mostReadings {
+		return false
+	}
+	return some(others, func(f fit[*menu.Item]) bool {
+		short, long := r.names[f.entry], r.names[item]
+		extends := len(short) < len(long) && shared(short, long) == len(short) && sizeWords.in(long) == sizeWords.in(short)
+		return extends || f.entry.Combo == item && item.Combo != f.entry
+	})
+}
+
+// variants returns the items that are a row's item but for the words of c: "make it lamb".
+func (r *reader) variants(w *row, c chunk) []fit[*menu.Item] {
+	own, said := r.names[r.item(w)], r.stemsOf(c.span)
+	var best []fit[*menu.Item]
+	bestScore := 0
+	for _, f := range c.items {
+		name := r.names[f.entry]
+		score := 3*shared(name, own) - (len(name) - shared(name, own) - shared(name, said))
+		if f.entry.SKU == w.line().SKU || shared(name, own) == 0 || score < bestScore {
+			continue
+		}
+		if score > bestScore {
+			best, bestScore = nil, score
+		}
+		best = append(best, exactly(f.entry))
+	}
+	return best
+}
+
+// tooLoose reports a match that may well be something else, and so is only offered.
+func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
+	said := r.stemsOf(m.head.span)
+	switch {
+	case f.whole():
+		return f.doubtful() && m.head.oneWord()
+	case f.Misheard > 0:
+		return true
+	case len(said) > 1: // "Lamb tikka" may not be lamb tikka masala, where there is also a chicken tikka.
+		return f.Missing > 0.6 || f.Headless && r.endings[lastOf(said)]
+	case r.chunk(m.next-1).span != m.head.span: // "A meatball sub" says what kind of thing it is.
+		return false
+	case !f.Headless && !labelled(f.entry.Category, said) && !m.definite(): // "A beer" is not root beer.
+		return true
+	}
+	failedAnswer := len(m.marks) == 0 && !r.understood && r.verb == cueEdge && r.asked(order.AskChoice)
+	return f.Missing > 0.7 || failedAnswer
+}

@@ -1,0 +1,127 @@
+package understand
+
+import (
+	"slices"
+
+	"voiced/menu"
+)
+
+// actPointer deals with a mention of rows by a pronoun, a place in the order or a description.
+func (r *reader) actPointer(m *mention) {
+	if r.chooseByPlace(m) {
+		return
+	}
+	if len(r.mentioned) > 0 && m.isPronoun() && r.verb == cueWant && !r.understood && !r.negated && !r.linked(cueOn, cueTo) {
+		r.addMentioned(m)
+		return
+	}
+	aims := r.aiming() || r.takesObject(m)
+	if !aims && r.verb != cueInsteadOf {
+		r.flush()
+	}
+	if m.label != nil && r.aimAtGroup(m) {
+		return
+	}
+	rows := r.referents(m)
+	switch {
+	case len(rows) == 0:
+		r.pointsAtNothing(m)
+	case aims && !r.replacing:
+		r.aim(m, rows)
+		r.hearEach(m.wishes)
+	case r.verb == cueRemove || r.unwanted(m):
+		r.removePointed(m, rows)
+	case r.verb == cueInsteadOf:
+		r.insteadOfItem(m, rows)
+	case r.seekingTarget():
+		r.pointAt(m, rows)
+		r.replacing, r.pointed, r.vague = true, true, m.isPronoun() && m.marked(cueIt)
+		r.hearEach(m.wishes)
+	case m.quantity > 0 && m.marked(cueOf) && r.countThem(m, rows):
+	case m.isPronoun() && !m.marked(cueBoth, cueAll, cueOf) && !r.describedAfter(m) && !r.chunk(m.next).is(cueA, cueNumber):
+		// "That" and "it" are most often just talk.
+	default:
+		r.pointAt(m, rows)
+		r.hearEach(m.wishes)
+	}
+}
+
+// takesObject reads "toast both", where the last option is used as a verb.
+func (r *reader) takesObject(m *mention) bool {
+	last := lastOf(r.pending)
+	if len(r.pending) == 0 || last.to != m.from || !r.chunk(m.first).runsOn(cueBoth, cueAll) || r.describedAfter(m) {
+		return false
+	}
+	r.pending = r.pending[:len(r.pending)-1]
+	r.flush()
+	r.pending = []wish{last}
+	return true
+}
+
+func (r *reader) pointsAtNothing(m *mention) {
+	changing := r.verb == cueChange && (m.label != nil || m.marked(cueOrdinal))
+	if len(m.wishes) > 0 {
+		r.hearAll(m)
+	} else if !r.lost && (r.verb == cueRemove || changing) {
+		r.missing(m)
+	}
+}
+
+func (r *reader) removePointed(m *mention, rows []*row) {
+	switch {
+	case m.isPronoun() && r.lastSaid != nil: // "I hate onions, so leave those off."
+		if !r.lastSaid.without {
+			r.hear(wish{chunk: r.lastSaid.chunk})
+		}
+		r.clause = clause{}
+	case r.Placed && r.chunk(m.first-1).word == "cancel" && r.chunk(m.first).word == "it":
+		r.note(cueCancel)
+	default:
+		m.marks = append(m.marks, cueAll)
+		r.remove(m, rows)
+	}
+}
+
+// pointAt makes the scope the rows, or as many of them as the mention counts.
+func (r *reader) pointAt(m *mention, rows []*row) {
+	if m.marked(cueOf, cueOther) {
+		if m.quantity > 0 {
+			rows = r.someOf(rows, m.quantity)
+		}
+		r.parts++
+	}
+	r.point(rows)
+	// "It", just after an item was ordered, says no more than was plain.
+	plain := m.isPronoun() && len(rows) == 1 && rows[0].fresh
+	r.pointed, r.vague = !plain, !plain && m.isPronoun() && m.marked(cueIt)
+}
+
+// countThem reads "three of them" as a quantity, and reports whether it was one.
+func (r *reader) countThem(m *mention, rows []*row) bool {
+	switch w := rows[0]; {
+	case len(rows) == 1 && w.fresh && !w.numbered && w.quantity() < m.quantity:
+		w.setQuantity(m.quantity)
+	case r.verb == cueWant && !r.describedAfter(m):
+		r.again(m, onlyLast(rows))
+	default:
+		return false
+	}
+	return true
+}
+
+// chooseByPlace reads "the first one", said alone, as the first of the options that were listed.
+func (r *reader) chooseByPlace(m *mention) bool {
+	alone := !r.understood && len(m.wishes) == 0 && r.link != cueFor && !r.orderFollows()
+	at := slices.IndexFunc(r.menu.Groups, func(g *menu.Group) bool { return g.ID == r.Asked.Group })
+	if at < 0 || m.ordinal == 0 || !alone || r.verb == cueRemove || r.verb == cueChange {
+		return false
+	}
+	options, n := r.menu.Groups[at].Options, m.ordinal
+	if n < 0 {
+		n = len(options)
+	}
+	if n <= len(options) {
+		r.hear(wish{chunk: chunk{span: m.span}.naming(options[n-1])})
+	}
+	return n <= len(options)
+}

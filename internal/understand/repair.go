@@ -1,0 +1,97 @@
+package understand
+
+import (
+	"cmp"
+	"slices"
+
+	"voiced/menu"
+	"voiced/order"
+)
+
+func (r *reader) followRepair(c chunk) {
+	if c.is(cueInstead) {
+		r.replacing = r.replacing || !r.chunk(r.at).is(cueEdge) && !r.understood
+		return
+	}
+	r.flush()
+	r.clause = clause{restating: true, replacing: r.replacing}
+	if c.is(cueRepair) {
+		r.replacing = r.understood || len(r.Cart) > 0 && c.lastWord != "sorry"
+	}
+	r.correcting = r.correcting || !c.is(cueRethink) && c.word != "there"
+}
+
+func (r *reader) followStartOver(c chunk) {
+	r.flush()
+	if !r.keepsOnly(r.at) {
+		r.draft, r.scope, r.pool, r.clause = draft{}, nil, nil, clause{}
+		r.note(c.cue)
+	}
+}
+
+// followUndo reads "scratch that". It is the machine's undo only when said
+// alone, as that would take the lines from under any other edit.
+func (r *reader) followUndo(c chunk) {
+	r.flush()
+	switch w := r.current(); {
+	case !r.understood && r.chunk(r.at).runsOn(cueMenu):
+		r.clause = clause{verb: cueRemove} // "Cancel that cola."
+	case r.orderFollows():
+		r.clause = clause{replacing: true, restating: true}
+	case !r.understood:
+		r.note(cueUndo)
+	case w != nil && w.fresh:
+		w.gone = true
+	default:
+		r.report(order.IntentUnclear, c.span)
+	}
+}
+
+// repairAt returns the place after "no, wait, make that", or at if there is no such thing.
+func (r *reader) repairAt(at int) int {
+	for start := at; ; at++ {
+		switch c := r.chunk(at); {
+		case c.is(cueChange) && r.chunk(at+1).is(cueIt):
+			at++
+		case c.is(cueRepair, cueNo, cueRethink, cueWait, cueUndo), at > start && c.is(cueChange, cueOrdinary):
+		default:
+			return at
+		}
+	}
+}
+
+// corrects reports whether what follows a repair takes the place of the mention's last wish.
+func (r *reader) corrects(m *mention, at int) bool {
+	at = r.skip(at, cueA, cueThe, cueNumber)
+	last, c := lastOf(m.wishes), r.chunk(at)
+	sameGroup := last.group() != nil && offers(menu.Groups{last.group()}, c.options)
+	return sameGroup && (last.isChoice() || !r.chunk(at-1).is(cueNo)) || c.is(cueSize) && last.is(cueSize)
+}
+
+// takeBack drops a mention's last wish, and reads the opening that was said again after the repair.
+func (r *reader) takeBack(m *mention, at int) int {
+	m.wishes = m.wishes[:len(m.wishes)-1]
+	for ; r.chunk(at).is(cueA, cueThe, cueNumber); at++ {
+		m.quantity = cmp.Or(r.chunk(at).number, m.quantity)
+	}
+	return at
+}
+
+// corrective reports "no, a cappuccino" after a latte: the caller was misheard.
+// "No, can I get a cappuccino" could be either, and is read both ways.
+func (r *reader) corrective(m *mention) bool {
+	if !r.correcting || r.adding || r.understood || m.marked(cueAnother) || r.alsoFollows(m) {
+		return false
+	}
+	rows := keep(r.live(), func(w *row) bool {
+		own := r.item(w)
+		return some(r.candidates(m), func(item *menu.Item) bool {
+			return own.Category == item.Category && item.Category != "" || shared(r.names[own], r.names[item]) > 0
+		})
+	})
+	if len(rows) == 0 || r.verb == cueWant && r.tokens[m.from-1].Text != "wanted" && r.pick(2) == 1 {
+		return false
+	}
+	r.scope = prefer(rows, func(w *row) bool { return slices.Contains(r.scope, w) && r.asked(order.AskMore) })
+	return true
+}
