@@ -25,7 +25,7 @@ import (
 func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	pages := web.New(web.Config{
 		Store: a.store, Kitchen: a.kitchen, Courier: a.deliveries.Service, Keys: a.keys, Log: a.cfg.Log,
-		Guard: auth.New(auth.Config{Token: a.cfg.APIToken, PublicURL: a.cfg.PublicURL}),
+		Guard: auth.New(auth.Config{Store: a.store, Token: a.cfg.APIToken, PublicURL: a.cfg.PublicURL}),
 	})
 	routes, err := a.routes(pages)
 	if err != nil {
@@ -43,6 +43,8 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	background.Go(func() { a.deliver(ctx) })
 	background.Go(func() { a.serveSIP(ctx) })
 	background.Go(func() { a.embedMenus(ctx) })
+	background.Go(func() { a.saveTimings(ctx) })
+	background.Go(func() { a.keepFigures(ctx) })
 
 	server := &http.Server{
 		Handler:           routes,

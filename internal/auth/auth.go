@@ -1,34 +1,42 @@
-// Package auth decides who gets in. The credential is the API token, sent as
-// a bearer token or exchanged once for a browser's cookie. Where a request
-// comes from, or says that it comes from, lets nobody in.
+// Package auth decides who gets in: the operator by VOICED_API_TOKEN, people by
+// password, tablets by a pairing code, and programs by an API token. Where a
+// request comes from, or says that it comes from, lets nobody in.
 package auth
 
 import (
+	"cmp"
 	"context"
+	"crypto/hmac"
+	"crypto/rand"
 	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
-	"voiced/internal/dashboard/problem"
+	"voiced/internal/store"
 )
 
 // Config is what a Guard needs.
 type Config struct {
-	// Token is the API token. If it is empty, nobody gets in.
+	Store *store.Store
+	// Token is the operator's. If it is empty, there is no operator.
 	Token string
 	// PublicURL is where browsers reach the server, if that is through a proxy.
 	PublicURL string
+	// Cost is that of hashing a password. Zero is the default.
+	Cost Cost
 }
 
-// Guard checks requests. It keeps no state, so a cookie is good on every node
-// and after a restart, until the token changes.
+// Guard checks requests, and makes and ends credentials. Its state is all in
+// the database, so it holds on every node and across restarts.
 type Guard struct {
-	token   string
-	public  url.URL
-	origins *http.CrossOriginProtection
+	store     *store.Store
+	token     string
+	public    url.URL
+	origins   *http.CrossOriginProtection
+	passwords *hasher
 }
 
 // Refusal is an error that the one who asked may be told, with its HTTP status.
@@ -41,91 +49,135 @@ func (r *Refusal) Error() string { return r.reason }
 
 func refuse(status int, reason string) error { return &Refusal{status, reason} }
 
-// Identify says who is asking.
-func (g *Guard) Identify(w http.ResponseWriter, r *http.Request) (Principal, error) {
-	if err := g.Admit(w, r); err != nil {
-		return Principal{}, err
-	}
-	return Principal{Kind: KindOperator, Actor: "operator", Name: "Operator"}, nil
-}
-
-// While returns a context that ends with the request.
-func (g *Guard) While(r *http.Request, _ Principal, _ string) (context.Context, context.CancelFunc) {
-	return context.WithCancel(r.Context())
-}
-
 // The reasons for a refusal.
 var (
-	ErrNoToken     = refuse(401, "this server has no API token, so nobody can sign in: set VOICED_API_TOKEN and restart it")
-	ErrSignedOut   = refuse(401, "this needs the API token: send it as `Authorization: Bearer TOKEN`, or sign in at /login")
-	ErrWrongToken  = refuse(401, "that is not this server's API token")
-	ErrCrossOrigin = refuse(403, "a page of another site may not act with this browser's sign-in")
+	ErrSignedOut   = refuse(http.StatusUnauthorized, "this needs an API token, sent as `Authorization: Bearer TOKEN`, or a sign-in at /login")
+	ErrWrongToken  = refuse(http.StatusUnauthorized, "that is not this server's API token, or it was revoked or has expired")
+	ErrCrossOrigin = refuse(http.StatusForbidden, "a page of another site may not act with this browser's sign-in")
 )
+
+const (
+	// tokenPrefix lets a scanner for leaked secrets, and Identify, tell an API token.
+	tokenPrefix = "voiced_"
+	// touchEvery is how exact a credential's time of last use is.
+	touchEvery = 5 * time.Minute
+	// recheckEvery is how soon a stream notices that its credential has expired.
+	recheckEvery = time.Minute
+)
+
+var operator = Principal{Kind: KindOperator, Actor: "operator", Name: "Operator"}
 
 // New returns a Guard.
 func New(c Config) *Guard {
 	// A token read from a file often ends in a newline, which no header can carry.
-	g := &Guard{token: strings.TrimSpace(c.Token), origins: http.NewCrossOriginProtection()}
+	g := &Guard{store: c.Store, token: strings.TrimSpace(c.Token), origins: http.NewCrossOriginProtection(), passwords: newHasher(c.Cost)}
 	if u, err := url.Parse(c.PublicURL); err == nil && g.origins.AddTrustedOrigin(u.Scheme+"://"+u.Host) == nil {
 		g.public = *u
 	}
 	return g
 }
 
-// Require passes on the requests that Admit accepts, and answers the others
-// with 401 or 403 as problem details.
-func (g *Guard) Require(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if err := g.Admit(w, r); err != nil {
-			problem.Write(w, Refuse(w, err), err.Error())
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-// Refuse sets the headers that go with one of this package's errors, and returns its HTTP status.
-func Refuse(w http.ResponseWriter, err error) int {
-	if errors.Is(err, ErrCrossOrigin) {
-		return http.StatusForbidden
-	}
-	w.Header().Set("WWW-Authenticate", `Bearer realm="voiced"`)
-	return http.StatusUnauthorized
-}
-
-// Admit returns why a request may not go on, or nil. It renews an ageing
-// cookie, so that a screen in daily use stays signed in.
-func (g *Guard) Admit(w http.ResponseWriter, r *http.Request) error {
-	if g.token == "" {
-		return ErrNoToken
-	}
+// Identify says who is asking. It renews a session, so that a screen in use stays signed in.
+func (g *Guard) Identify(w http.ResponseWriter, r *http.Request) (Principal, error) {
 	// Other schemes are left alone: a proxy in front may ask for its own password.
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return g.checkToken(token)
+		return g.byToken(r.Context(), strings.TrimSpace(token))
 	}
-	left := g.cookieLife(r)
-	if left <= 0 {
-		return ErrSignedOut
+	cookie, err := r.Cookie(cookieName(r))
+	if err != nil {
+		return Principal{}, ErrSignedOut
 	}
-	if err := g.CheckOrigin(r); err != nil {
-		return err
+	h, err := g.store.Holder(r.Context(), g.hashCookie(cookie.Value))
+	if errors.Is(err, store.ErrNoCredential) {
+		return Principal{}, ErrSignedOut
 	}
-	if left < cookieLife-renewAfter {
-		g.issue(w, r)
+	if err := cmp.Or(err, g.CheckOrigin(r)); err != nil {
+		return Principal{}, err
 	}
-	return nil
+	if g.touch(r.Context(), h) {
+		g.setCookie(w, r, cookie.Value)
+	}
+	return principalOf(h), nil
 }
 
-func (g *Guard) checkToken(token string) error {
-	if g.token == "" {
-		return ErrNoToken
+func (g *Guard) byToken(ctx context.Context, token string) (Principal, error) {
+	if g.isOperators(token) {
+		return operator, nil
 	}
-	// Hashed first, so that the time taken does not tell the length either.
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(g.token))
-	if subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
-		return ErrWrongToken
+	if !strings.HasPrefix(token, tokenPrefix) {
+		return Principal{}, ErrWrongToken
 	}
-	return nil
+	h, err := g.store.Holder(ctx, hash(token))
+	if errors.Is(err, store.ErrNoCredential) {
+		return Principal{}, ErrWrongToken
+	} else if err != nil {
+		return Principal{}, err
+	}
+	g.touch(ctx, h)
+	return principalOf(h), nil
+}
+
+// isOperators compares hashes, so that the time taken does not tell the length either.
+func (g *Guard) isOperators(token string) bool {
+	return g.token != "" && hmac.Equal(hash(token), hash(g.token))
+}
+
+// touch notes a use now and then, and reports whether it did. A failure refuses nobody.
+func (g *Guard) touch(ctx context.Context, h store.Holder) bool {
+	if h.UsedAt != nil && time.Since(*h.UsedAt) < touchEvery {
+		return false
+	}
+	if h.Branch == "" {
+		h.ExpiresAt = new(time.Now().Add(sessionLife))
+	}
+	return g.store.TouchCredential(ctx, h.ID, h.ExpiresAt) == nil
+}
+
+func principalOf(h store.Holder) Principal {
+	p := Principal{
+		Kind: Kind(h.Kind), Actor: h.Actor, Name: cmp.Or(h.Person, h.Name), Roles: map[string]Role{},
+		ReadOnly: h.ReadOnly, Areas: h.Areas, Credential: h.ID, hash: h.Hash,
+	}
+	if p.Kind == KindOperator {
+		p.Name = operator.Name
+	}
+	if h.Branch != "" {
+		p.Roles[h.Branch] = Role(h.Role)
+	}
+	for branchID, role := range h.Roles {
+		p.Roles[branchID] = Role(role)
+	}
+	return p
+}
+
+// While returns a context that ends with ctx, or once the credential has gone
+// or its role at the branch has changed, on whichever node that was done.
+func (g *Guard) While(ctx context.Context, who Principal, branchID string) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	if who.hash == nil {
+		return ctx, cancel
+	}
+	changed, stop := g.store.WatchAccess(who.Actor)
+	go func() {
+		defer cancel()
+		defer stop()
+		for {
+			wait := recheckEvery
+			switch h, err := g.store.Holder(ctx, who.hash); {
+			case errors.Is(err, store.ErrNoCredential), err == nil && principalOf(h).RoleAt(branchID) != who.RoleAt(branchID):
+				return
+			case err != nil: // An outage signs nobody out.
+				wait = 2 * time.Second
+			}
+			select {
+			case <-ctx.Done():
+				return
+			case <-changed:
+			case <-time.After(wait):
+			}
+		}
+	}()
+	return ctx, cancel
 }
 
 // CheckOrigin refuses a write that another site's page sends.
@@ -140,3 +192,11 @@ func (g *Guard) CheckOrigin(r *http.Request) error {
 	}
 	return nil
 }
+
+// hash is enough for a secret of 128 random bits, which cannot be guessed from it.
+func hash(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:]
+}
+
+func newID(kind string) string { return kind + ":" + strings.ToLower(rand.Text()[:16]) }

@@ -50,8 +50,9 @@ type Principal struct {
 	// ReadOnly and Areas narrow a token. With no Areas it reaches all.
 	ReadOnly bool
 	Areas    []string
-	// Session is the id of the browser's session, if there is one.
-	Session string
+	// Credential is the id of their session, tablet or token. The operator's bearer token has none.
+	Credential string
+	hash       []byte
 }
 
 // RoleAt returns their role at a branch, which is empty if they have none.

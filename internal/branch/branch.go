@@ -35,6 +35,13 @@ type Branch struct {
 	Specials   []string `json:"specials,omitempty"`
 	Promotions []string `json:"promotions,omitempty"`
 	Approval   Approval `json:"approval,omitzero"`
+	// Pause and Today are set during a shift, and lapse by themselves.
+	Pause Pause   `json:"pause,omitzero"`
+	Today Special `json:"today,omitzero"`
+	// Record keeps each call's audio, and has the greeting say so.
+	Record bool `json:"record,omitempty"`
+	// TranscriptDays is how long a call's words and audio are kept. Zero is the default: see Retention.
+	TranscriptDays int `json:"transcript_days,omitempty"`
 }
 
 // Snapshot is what a call needs to know of its branch, apart from the menu.
@@ -50,7 +57,10 @@ type Snapshot struct {
 // ErrUnknown is for an id or a dialled number that no branch has.
 var ErrUnknown = errors.New("no such branch")
 
-const defaultWait = 15 * time.Minute
+const (
+	defaultWait      = 15 * time.Minute
+	defaultRetention = 90 * 24 * time.Hour
+)
 
 // Wait is how long an order takes.
 func (b Branch) Wait() time.Duration {
@@ -58,6 +68,14 @@ func (b Branch) Wait() time.Duration {
 		return defaultWait
 	}
 	return time.Duration(b.WaitMinutes) * time.Minute
+}
+
+// Retention is how long a call's words and audio are kept.
+func (b Branch) Retention() time.Duration {
+	if b.TranscriptDays == 0 {
+		return defaultRetention
+	}
+	return time.Duration(b.TranscriptDays) * 24 * time.Hour
 }
 
 var zones sync.Map // name → *time.Location; loading one parses a file
@@ -78,7 +96,7 @@ func (b Branch) Local(t time.Time) time.Time {
 // OpenAt reports whether the branch takes orders at t.
 func (b Branch) OpenAt(t time.Time) bool {
 	open, _ := b.Hours.At(b.Local(t))
-	return open
+	return open && !t.Before(b.Pause.Until)
 }
 
 var (
@@ -115,6 +133,9 @@ func (b Branch) Validate() error {
 	}
 	if valid := b.Patience == 0 || b.Patience >= 0.5 && b.Patience <= 4; !valid {
 		return fmt.Errorf("a patience of %g is outside 0.5 to 4", b.Patience)
+	}
+	if b.TranscriptDays < 0 || b.TranscriptDays > 3650 {
+		return fmt.Errorf("keeping transcripts for %d days is outside 1 to 3650", b.TranscriptDays)
 	}
 	if err := b.Approval.validate(); err != nil {
 		return err

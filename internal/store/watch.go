@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -39,7 +40,14 @@ const (
 	ordersChannel   = "voiced_orders"
 	branchesChannel = "voiced_branches"
 	tasksChannel    = "voiced_tasks"
+	callsChannel    = "voiced_calls"
+	eventsChannel   = "voiced_events"
+	// accessChannel has an actor's id instead, and claimsChannel a call's.
+	accessChannel = "voiced_access"
+	claimsChannel = "voiced_claims"
 )
+
+var channels = []string{ordersChannel, branchesChannel, tasksChannel, callsChannel, eventsChannel, accessChannel, claimsChannel}
 
 const (
 	// quietFor is how long a silent connection is believed to be alive.
@@ -85,7 +93,7 @@ func (l *listener) connect(ctx context.Context) (*pgx.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := conn.Exec(ctx, "LISTEN "+ordersChannel+"; LISTEN "+branchesChannel+"; LISTEN "+tasksChannel); err != nil {
+	if _, err := conn.Exec(ctx, "LISTEN "+strings.Join(channels, "; LISTEN ")); err != nil {
 		hangUp(conn)
 		return nil, err
 	}
@@ -106,9 +114,9 @@ func (l *listener) run(ctx context.Context, conn *pgx.Conn) {
 			case <-time.After(reconnectAfter):
 			}
 		}
-		l.tell(ordersChannel, "")
-		l.tell(branchesChannel, "")
-		l.tell(tasksChannel, "")
+		for _, channel := range channels {
+			l.tell(channel, "")
+		}
 	}
 }
 

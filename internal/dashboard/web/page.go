@@ -113,7 +113,11 @@ func (s *Site) links(r *Request) (links []Link) {
 }
 
 // SignIn is the data of the sheet "login".
-type SignIn struct{ Next, Email, Fault string }
+type SignIn struct {
+	Next, Email, Fault string
+	// Operator opens the form for the operator's token.
+	Operator bool
+}
 
 // Sheet answers with a page that has one thing to say, and no navigation.
 func (a *Area) Sheet(w http.ResponseWriter, r *Request, status int, title, name string, data any) {

@@ -172,7 +172,7 @@ func (s *Site) serveStream(w http.ResponseWriter, r *Request, route Route, handl
 		}
 		defer leave()
 	}
-	ctx, cancel := s.Guard.While(r.Request, r.Who, r.Branch.ID)
+	ctx, cancel := s.Guard.While(r.Context(), r.Who, r.Branch.ID)
 	defer cancel()
 	defer context.AfterFunc(s.open, cancel)()
 	r.Request = r.WithContext(ctx)

@@ -92,7 +92,7 @@ func (s *Site) Start(token string) {
 	log := slog.New(slog.NewTextHandler(s.t.Output(), nil))
 	site := web.New(web.Config{
 		Store: s.Store, Kitchen: s.Kitchen, Courier: s.Courier, Log: log,
-		Guard: auth.New(auth.Config{Token: token}), Keys: idempotency.New(s.Store, unseen{}, log),
+		Guard: auth.New(auth.Config{Store: s.Store, Token: token, Cost: auth.Cost{KiB: 8, Passes: 1}}), Keys: idempotency.New(s.Store, unseen{}, log),
 	})
 	for _, mount := range s.mounts {
 		mount(site)
