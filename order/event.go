@@ -35,6 +35,10 @@ type Input struct {
 	Rules string `json:"rules,omitempty"`
 	// Unstaffed is true when the call cannot be put through to a person.
 	Unstaffed bool `json:"unstaffed,omitempty"`
+	// Diverted is true while ordering is paused and callers are to go to staff.
+	Diverted bool `json:"diverted,omitempty"`
+	// Staff is the id of whoever an InputTake is by.
+	Staff string `json:"staff,omitempty"`
 
 	Outcome Outcome `json:"outcome,omitzero"`
 	// Ending is an InputEnd's cause.
@@ -63,6 +67,8 @@ const (
 	InputResume InputKind = "resume"
 	// InputReturn is a caller back from a transfer that nobody answered.
 	InputReturn InputKind = "return"
+	// InputTake is a member of staff asking for the call.
+	InputTake InputKind = "take"
 	// InputEnd is the line closing.
 	InputEnd InputKind = "end"
 )

@@ -143,6 +143,10 @@ const (
 	HandoffLate HandoffReason = "late"
 	// HandoffUncertain is for an order that may or may not have been placed.
 	HandoffUncertain HandoffReason = "uncertain"
+	// HandoffTaken is for a call that staff asked for.
+	HandoffTaken HandoffReason = "taken"
+	// HandoffPaused is for a call while ordering is paused.
+	HandoffPaused HandoffReason = "paused"
 )
 
 // Inquiry is a caller's question, with the menu entries that it names.

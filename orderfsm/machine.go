@@ -66,7 +66,13 @@ func (m *Machine) Step(s State, in order.Input) (State, []order.Event, []Effect)
 	switch {
 	case in.Kind == order.InputStart && !started && in.OrderID != "":
 		st.emit(order.Event{Kind: order.EventStarted, OrderID: in.OrderID, Words: in.Phone, Earlier: in.Earlier})
-		st.askNext()
+		if !st.divert() {
+			st.askNext()
+		}
+	case in.Kind == order.InputTake && started && live && !s.placing:
+		if !st.handOff(order.HandoffTaken) {
+			st.ask(s.Asked)
+		}
 	case in.Kind == order.InputResume && started && s.Resumable() && !s.placing:
 		st.resume()
 	case in.Kind == order.InputReturn && s.Ending == order.EndHandoff:
@@ -144,6 +150,11 @@ func (st *step) handOff(why order.HandoffReason) bool {
 	st.emit(order.Event{Kind: order.EventEnded, Ending: order.EndHandoff})
 	st.effects = append(st.effects, Effect{Kind: EffectTransfer})
 	return true
+}
+
+// divert gives the call to a person if a pause calls for that, and reports whether it did.
+func (st *step) divert() bool {
+	return st.in.Diverted && !st.in.Unstaffed && st.handOff(order.HandoffPaused)
 }
 
 // giveUp ends a call that the agent can take no further.

@@ -28,6 +28,9 @@ func (st *step) turn() {
 		return
 	}
 	st.editCart()
+	if st.refused(order.RefusedClosed) && st.divert() {
+		return
+	}
 	for _, intent := range st.in.Intents {
 		st.record(intent)
 	}

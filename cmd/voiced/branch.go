@@ -98,7 +98,7 @@ type branchSetCmd struct {
 	Special         []string `env:"VOICED_SET_SPECIAL" sep:"none" placeholder:"TEXT" help:"A special, as it is said to callers. Repeat it for each."`
 	Promotion       []string `env:"VOICED_SET_PROMOTION" sep:"none" placeholder:"TEXT" help:"A promotion, likewise."`
 	ApprovalOver    *string  `env:"VOICED_SET_APPROVAL_OVER" placeholder:"150.00" help:"The total above which an order waits for a manager. With 0, none does."`
-	Manager         *string  `env:"VOICED_SET_MANAGER" placeholder:"ID,ID" help:"The staff ids of those who may approve."`
+	Manager         *string  `env:"VOICED_SET_MANAGER" placeholder:"ID,ID" help:"The staff ids of those who may approve. With none, every manager may."`
 	ApprovalMinutes *int     `env:"VOICED_SET_APPROVAL_MINUTES" placeholder:"N" help:"How soon a caller whose order waits is to hear."`
 	staffFlags
 }

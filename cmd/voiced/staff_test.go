@@ -21,7 +21,7 @@ func TestStaffCommands(t *testing.T) {
 		status     int
 	}{
 		{"menu import menu.json", "1 items", 0},
-		{"branch set --approval-over 20", "at least one manager", 1},
+		{"branch set --approval-over 20", "approval-over 20.00", 0},
 		{"branch set --approval-over 20 --manager system", "kept for voiced", 1},
 		{"branch set --approval-over 20.5 --manager ana,ben --special soup,hot --hours sat,sun;9:00-1:00 --as ana", "approval-over 20.50 manager ana,ben", 0},
 		{"branch set --wait-minutes 25", "hours sat-sun 09:00-01:00 wait-minutes 25", 0},

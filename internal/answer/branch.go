@@ -71,7 +71,7 @@ func (r *reading) aboutBranch() []string {
 }
 
 func (r *reading) specials(said []string) []string {
-	said = slices.Concat(said, r.Branch.Specials, r.Branch.Promotions)
+	said = slices.Concat(said, r.Branch.SpecialsAt(r.Now), r.Branch.Promotions)
 	switch {
 	case len(said) > 0:
 		return said

@@ -15,7 +15,7 @@ import (
 type Approval struct {
 	// Over is the total above which an order waits. With zero, none does.
 	Over menu.Money `json:"over,omitempty"`
-	// Managers are the ids of the people who may decide.
+	// Managers, if there are any, are the ids of the only people who may decide.
 	Managers []string `json:"managers,omitempty"`
 	// Minutes is how soon the caller is to hear. Zero is the default: see Within.
 	Minutes int `json:"minutes,omitempty"`
@@ -53,7 +53,7 @@ func (a Approval) Within() time.Duration {
 }
 
 // MayDecide reports whether actor may approve or reject an order that waits.
-// Rules that were turned off with their managers leave it to any member of staff.
+// Rules that name nobody leave it to whoever has the role, which is for the caller to check.
 func (a Approval) MayDecide(actor string) bool {
 	return CheckStaff(actor) == nil && (len(a.Managers) == 0 || slices.Contains(a.Managers, actor))
 }
@@ -76,8 +76,6 @@ func (a Approval) validate() error {
 	switch {
 	case a.Over < 0:
 		return errors.New("the total that needs approval is negative")
-	case a.Over > 0 && len(a.Managers) == 0:
-		return errors.New("orders that need approval need at least one manager to give it")
 	case len(a.Managers) > maxManagers:
 		return fmt.Errorf("%d managers are more than %d", len(a.Managers), maxManagers)
 	case a.Minutes < 0 || a.Minutes > 240:

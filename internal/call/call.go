@@ -59,6 +59,8 @@ type Config struct {
 	// OnSpeech, if set, is told when the caller starts to speak, and then every
 	// second until their words have been answered or found to be noise. It must not block.
 	OnSpeech func()
+	// Staff, if set, brings the turns of staff who take the call. They cut into a reply.
+	Staff <-chan dialog.Turn
 }
 
 // Timing splits the gap between the end of a turn and the first audio of its reply.

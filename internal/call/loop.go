@@ -85,6 +85,9 @@ func (l *loop) run(shutdown <-chan struct{}) error {
 		case p := <-l.pieces:
 			l.now = time.Now()
 			l.onPiece(p)
+		case turn := <-l.cfg.Staff:
+			l.now = time.Now()
+			l.queued = append(l.queued, turn)
 		case <-shutdown:
 			l.now = time.Now()
 			shutdown, stopping = nil, true

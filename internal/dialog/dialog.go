@@ -81,6 +81,9 @@ func New(cfg Config) *Dialog {
 // State is the call as of its last durable step.
 func (d *Dialog) State() orderfsm.State { return d.at.Load().state }
 
+// Seq is the number of that step.
+func (d *Dialog) Seq() int { return d.at.Load().seq }
+
 // KeyTerms are the words for a recogniser to favour, the most useful first.
 func (d *Dialog) KeyTerms() []string { return d.cfg.Agent.KeyTerms() }
 
@@ -97,6 +100,10 @@ func (d *Dialog) Greet(ctx context.Context) (Reply, error) {
 
 // Hear answers one turn. After an error nothing has changed.
 func (d *Dialog) Hear(ctx context.Context, turn Turn) (Reply, error) {
+	if turn.TakenBy != "" {
+		d.refresh(ctx)
+		return d.advance(ctx, order.Input{Kind: order.InputTake, Staff: turn.TakenBy})
+	}
 	turn, state := d.join(turn)
 	return d.act(ctx, state, turn, d.understand(ctx, state, turn))
 }
@@ -108,6 +115,9 @@ func (d *Dialog) Act(ctx context.Context, heard string, h understand.Hearing) (R
 
 func (d *Dialog) act(ctx context.Context, state orderfsm.State, turn Turn, h understand.Hearing) (Reply, error) {
 	d.refresh(ctx)
+	if turn.Clipped { // the caller is told, and a yes before what was lost is no consent
+		h.Intents = append(h.Intents, order.Intent{Kind: order.IntentUnclear})
+	}
 	in := order.Input{Kind: order.InputTurn, Heard: turn.Heard, Replaces: turn.Continues, Words: order.Private{Text: h.Words}, Intents: h.Intents, Model: h.Model}
 	return d.advance(ctx, d.checkOwner(ctx, state, in))
 }

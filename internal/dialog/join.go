@@ -28,7 +28,7 @@ func partOf(in order.Input, last []Phrase) *part {
 func (d *Dialog) join(turn Turn) (Turn, orderfsm.State) {
 	at := d.at.Load()
 	if before, ok := at.state.BeforeTurn(); ok && turn.Continues && at.part != nil && turn.Keys == "" {
-		whole := Turn{Words: JoinWords(at.part.words, turn.Words), Continues: true}
+		whole := Turn{Words: JoinWords(at.part.words, turn.Words), Continues: true, Clipped: turn.Clipped}
 		if turn.Heard == at.part.heard { // neither part lends the other its consent
 			whole.Heard = turn.Heard
 		}

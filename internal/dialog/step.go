@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -33,6 +34,7 @@ func (d *Dialog) step(from position, in order.Input) step {
 		in.At = d.cfg.Now().UTC().Truncate(time.Microsecond) // as the database keeps it
 	}
 	in.Closed, in.SoldOut = !d.branch.OpenAt(in.At), d.branch.SoldOut
+	in.Diverted = d.branch.Pause.ToStaff && d.branch.PausedAt(in.At)
 	in.Rules = d.branch.Approval.Version()
 	in.Unstaffed = !d.cfg.CanTransfer || d.branch.StaffNumber == ""
 
@@ -46,7 +48,7 @@ func (d *Dialog) step(from position, in order.Input) step {
 	s.after.refs = map[string]string{}
 	maps.Copy(s.after.refs, from.refs)
 	s.record = order.Record{
-		CallID: d.cfg.CallID, Seq: s.after.seq, Actor: actors[in.Kind],
+		CallID: d.cfg.CallID, Seq: s.after.seq, Actor: cmp.Or(order.Actor(in.Staff), actors[in.Kind]),
 		MenuVersion: d.cfg.Agent.menu.Version(), PolicyVersion: d.branch.PolicyVersion, MachineVersion: orderfsm.Version,
 	}
 	in.Phone, in.Words = s.seal(in.Phone.Text), s.seal(in.Words.Text)

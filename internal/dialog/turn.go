@@ -20,6 +20,10 @@ type Turn struct {
 	// Continues says that the caller went on from their last turn before they
 	// had heard its reply. The two are then read as one, where that is safe.
 	Continues bool
+	// Clipped says that the caller said more than Words, and the rest was lost.
+	Clipped bool
+	// TakenBy is set, alone, when a member of staff asks for the call. It is their id.
+	TakenBy string
 }
 
 // Reply is what the agent says, and what the call does once it has been heard.

@@ -7,6 +7,9 @@ import (
 // Payment tells how to pay.
 const Payment = "You can pay when you pick it up."
 
+// Recorded is in the greeting of a branch that keeps its calls' audio.
+const Recorded = "This call is recorded."
+
 const (
 	automated   = "I'm an automated assistant."
 	didNotCatch = "Sorry, I didn't catch that."
@@ -68,5 +71,8 @@ func Fixed(b branch.Branch) []string {
 	fixed = append(fixed, askMore, askName, readBackOpener, askConfirm, placed, ReadyIn(b.Wait()), Payment, askAfter, goodbye,
 		didNotCatch, stillThere, takeTime, goAhead, askOrderNext, askPhone, askRevise, askChange, askCancel, askPerson, askAllergy,
 		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring, lostYou, nobodyAnswered)
+	if b.Record {
+		fixed = append(fixed, Recorded)
+	}
 	return fixed
 }

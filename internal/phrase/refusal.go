@@ -51,6 +51,10 @@ func (w *writer) refusal(r order.Refusal) {
 		w.confide("we don't have " + words)
 	case r.Reason == order.RefusedNoLine && words != "":
 		w.confide("I don't see " + words + " in your order")
+	case r.Reason == order.RefusedClosed && w.After.Handoff == order.HandoffPaused && w.After.Ending != "":
+		w.say("I can't take an order myself right now")
+	case r.Reason == order.RefusedClosed && w.Branch.PausedAt(w.Now):
+		w.say(Hours(w.Branch, w.Now))
 	case r.Reason == order.RefusedModifier:
 		w.say("we don't offer " + option + " as an option on the " + item)
 	case r.Reason == order.RefusedHalf:

@@ -109,7 +109,10 @@ func (w *writer) each(kind order.EventKind, do func(order.Event)) {
 func (w *writer) body() {
 	if w.has(order.EventStarted) {
 		w.say(greeting(w.Branch.Name), automated)
-		if !w.Branch.OpenAt(w.Now) {
+		if w.Branch.Record {
+			w.say(Recorded)
+		}
+		if !w.Branch.OpenAt(w.Now) && w.After.Ending == "" {
 			w.say(Hours(w.Branch, w.Now))
 		}
 	}
@@ -174,6 +177,10 @@ func ReadyIn(wait time.Duration) string { return "It'll be ready in " + Minutes(
 func Hours(b branch.Branch, now time.Time) string {
 	now = b.Local(now)
 	open, change := b.Hours.At(now)
+	paused := b.PausedAt(now)
+	if paused {
+		open, change = false, b.Resumes()
+	}
 	day := ""
 	switch sameDay := change.YearDay() == now.YearDay(); {
 	case sameDay, open && change.Sub(now) < 24*time.Hour:
@@ -183,6 +190,8 @@ func Hours(b branch.Branch, now time.Time) string {
 		day = " on " + change.Weekday().String()
 	}
 	switch {
+	case paused:
+		return "We've paused phone orders, and take them again" + day + " at " + Clock(change) + "."
 	case change.IsZero():
 		return "We're open now."
 	case open:

@@ -14,12 +14,13 @@ func (l *CallLog) queueTasks(batch *pgx.Batch, r order.Record) {
 	note := func(column string, value any) {
 		batch.Queue(`UPDATE call_notes SET `+column+` = $2 WHERE call_id = $1 AND `+column+` <> $2`, l.callID, value)
 	}
+	key := func(n int) string { return fmt.Sprintf("call/%s/%d/%d", l.callID, r.Seq, n) }
 	raise := func(n int, kind TaskKind, reason, wordsRef string) {
 		batch.Queue(`
 			INSERT INTO tasks (key, branch_id, call_id, kind, reason, words_ref, order_id)
 			SELECT $1, $2, call_id, $4, $5, $6, order_id FROM call_notes WHERE call_id = $3 AND (reading_back OR NOT $7)
 			ON CONFLICT (key) DO NOTHING`,
-			fmt.Sprintf("call/%s/%d/%d", l.callID, r.Seq, n), l.branchID, l.callID, kind, reason, wordsRef, kind == TaskDropped)
+			key(n), l.branchID, l.callID, kind, reason, wordsRef, kind == TaskDropped)
 	}
 	drop := func(kind TaskKind) {
 		batch.Queue(withdraw+`order_id = (SELECT order_id FROM call_notes WHERE call_id = $1) AND kind = $2`, l.callID, kind)
@@ -43,7 +44,12 @@ func (l *CallLog) queueTasks(batch *pgx.Batch, r order.Record) {
 		case order.EventResumed:
 			drop(TaskDropped)
 		case order.EventHandedOff:
-			raise(n, TaskTransfer, string(e.Reason), "")
+			if e.Reason != order.HandoffPaused { // in which every call is the staff's
+				raise(n, TaskTransfer, string(e.Reason), "")
+			}
+			if e.Reason == order.HandoffTaken {
+				batch.Queue(`UPDATE tasks SET state = 'taken', taken_by = $2 WHERE key = $1 AND state = 'open'`, key(n), r.Actor)
+			}
 		case order.EventMessage:
 			raise(n, TaskMessage, "", e.Words.Ref)
 		case order.EventEnded:

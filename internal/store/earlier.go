@@ -21,7 +21,7 @@ type Past struct {
 	Recent []PastCall
 }
 
-// PastCall is a recent call. Its records have only their Input and Events.
+// PastCall is a recent call. Its records have only their Input, Events and Reply.
 type PastCall struct {
 	ID      string
 	Records []order.Record
@@ -101,7 +101,7 @@ type packedLog struct {
 func (l packedLog) records() []order.Record {
 	records := make([]order.Record, len(l.steps))
 	for i, s := range l.steps {
-		records[i] = order.Record{Input: s.Input, Events: s.Events}
+		records[i] = order.Record{Input: s.Input, Events: s.Events, Reply: s.Reply}
 	}
 	eachPrivate(reflect.ValueOf(records), func(p *order.Private) { p.Text = l.texts[p.Ref] })
 	return records
