@@ -126,14 +126,17 @@ func TestWhereAudioGoes(t *testing.T) {
 		"169.254.1.1:80": false, "127.0.0.1:6379": false, "224.0.0.1:4000": false, "[fd00::1]:4000": false,
 	} {
 		var p path
-		if p.declare(at(address), peer, time.Time{}); p.to.IsValid() != direct {
+		if p.declare(at(address), peer, false, time.Time{}); p.to.IsValid() != direct {
 			t.Errorf("told %s, it sends to %v", address, p.to)
 		}
 	}
 
-	var p path
+	var p, phone path
+	if phone.declare(at("10.0.0.5:4000"), peer, true, time.Time{}); !phone.to.IsValid() {
+		t.Error("nothing is sent to an admitted address")
+	}
 	now := time.Unix(1e9, 0)
-	p.declare(at("10.0.0.5:4000"), peer, now)
+	p.declare(at("10.0.0.5:4000"), peer, false, now)
 	for i, step := range []struct {
 		after           time.Duration
 		declare, from   string
@@ -152,7 +155,7 @@ func TestWhereAudioGoes(t *testing.T) {
 		{declare: "192.0.2.1:8002", after: time.Minute, from: "192.0.2.1:8000", heard: true, to: "192.0.2.1:8002"},
 	} {
 		if step.declare != "" {
-			p.declare(at(step.declare), peer, now)
+			p.declare(at(step.declare), peer, false, now)
 		}
 		now = now.Add(step.after)
 		if got := p.hears(at(step.from), step.admitted, now); got != step.heard || p.to.String() != step.to {

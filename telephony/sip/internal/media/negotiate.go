@@ -75,7 +75,7 @@ func (s *Stream) agree(description []byte, ends Ends) error {
 	audio, wasHeld := t.audio(), s.held
 	s.held = audio.direction == sendOnly || audio.direction == inactive || audio.ip.IsUnspecified()
 	if !audio.ip.IsUnspecified() {
-		s.path.declare(netip.AddrPortFrom(audio.ip, audio.port), ends.Peer, time.Now())
+		s.path.declare(netip.AddrPortFrom(audio.ip, audio.port), ends.Peer, s.cfg.Admitted(audio.ip), time.Now())
 	}
 	if s.held != wasHeld {
 		s.lastSign = time.Now()

@@ -41,9 +41,9 @@ func public(ip netip.Addr) bool {
 	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !sharedSpace.Contains(ip)
 }
 
-// declare takes the address of a description. A private one that is not the
-// peer's own means nothing on our network, so nothing is sent to it unasked.
-func (p *path) declare(address netip.AddrPort, peer netip.Addr, now time.Time) {
+// declare takes the address of a description. A private one may mean nothing on
+// our network, so unless it is the peer's or admitted, nothing is sent to it unasked.
+func (p *path) declare(address netip.AddrPort, peer netip.Addr, admitted bool, now time.Time) {
 	if p.peer = peer; address == p.declared {
 		return
 	}
@@ -52,7 +52,7 @@ func (p *path) declare(address netip.AddrPort, peer netip.Addr, now time.Time) {
 		p.formerUntil = now.Add(settle)
 	}
 	p.declared, p.source, p.to, p.claim = address, netip.AddrPort{}, netip.AddrPort{}, stranger
-	if address.Addr() == peer || public(address.Addr()) {
+	if address.Addr() == peer || admitted || public(address.Addr()) {
 		p.to = address
 	}
 }

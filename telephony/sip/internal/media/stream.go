@@ -36,7 +36,7 @@ type Config struct {
 	MinPort, MaxPort uint16
 	Timeout          time.Duration
 	MustEncrypt      bool
-	// Admitted reports whether audio may come from an address that the call has not named.
+	// Admitted reports whether an address is trusted with the audio of any call.
 	Admitted func(netip.Addr) bool
 }
 
