@@ -31,6 +31,7 @@ func (b *builder) menu(f *fileMenu) *Menu {
 	f.Currency = cmp.Or(strings.ToUpper(strings.TrimSpace(f.Currency)), "USD")
 	if _, err := currency.ParseISO(f.Currency); err != nil {
 		b.add("currency", "%q is not an ISO 4217 code such as USD or EUR", f.Currency)
+		return m // no price can be checked without it
 	}
 	f.Country = cmp.Or(strings.ToUpper(strings.TrimSpace(f.Country)), "US")
 	if region, err := language.ParseRegion(f.Country); err != nil || !region.IsCountry() {

@@ -33,6 +33,9 @@ func Parse(data []byte) (*Menu, error) {
 	if err := b.err(); err != nil {
 		return nil, err
 	}
+	if text, err = json.Marshal(document); err != nil { // as it was checked
+		return nil, err
+	}
 	var file fileMenu
 	if err := json.Unmarshal(text, &file); err != nil {
 		return nil, err

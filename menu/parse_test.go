@@ -180,3 +180,20 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestWholeNumbersMayHaveAPoint(t *testing.T) {
+	pointed := strings.NewReplacer(`"min": 1`, `"min": 1.0`, `"max": 1`, `"max": 1.00`, `"base_price": 6`, `"base_price": 6.0`).Replace(cafe)
+	if parse(t, pointed).Version() != parse(t, cafe).Version() {
+		t.Error("1.0 is not read as 1")
+	}
+	if _, err := menu.Parse([]byte(strings.Replace(cafe, `"min": 1`, `"min": 1.05`, 1))); err == nil || !strings.Contains(err.Error(), "must be a whole number") {
+		t.Errorf("a min of 1.05: %v", err)
+	}
+}
+
+func TestAnUnknownCurrencyIsOneFault(t *testing.T) {
+	_, err := menu.Parse([]byte(`{"currency": "dinar", "items": [{"sku": "T", "name": "tea", "base_price": "0.125"}]}`))
+	if want := `currency: "DINAR" is not an ISO 4217 code such as USD or EUR`; err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}

@@ -58,7 +58,9 @@ func (c *menuImportCmd) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return writeFile(c.Out, append(data, '\n'), 0o644)
+		// An owner edits this file, and should not meet "Mac \u0026 Cheese" in it.
+		text := strings.NewReplacer(`\\`, `\\`, `\u0026`, "&", `\u003c`, "<", `\u003e`, ">").Replace(string(data))
+		return writeFile(c.Out, []byte(text+"\n"), 0o644)
 	}
 	return c.withStore(ctx, func(s *store.Store) error {
 		b, err := s.Branch(ctx, c.Branch)

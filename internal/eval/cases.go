@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 
+	"voiced/internal/audio"
 	"voiced/internal/textfile"
 	"voiced/menu"
 	"voiced/order"
@@ -23,8 +26,6 @@ type Case struct {
 	Start  *Start  `json:"start"`
 	Turns  []Turn  `json:"turns"`
 	Expect *Expect `json:"expect"`
-	// Note is for the case's readers.
-	Note string `json:"note"`
 }
 
 // Start is a call that is already under way.
@@ -96,7 +97,12 @@ func ParseCases(data []byte, dir string, m *menu.Menu) ([]Case, error) {
 
 func parseCase(line []byte, dir string, m *menu.Menu) (Case, error) {
 	var c Case
-	if _, err := textfile.ParseJSON(line); err != nil {
+	document, err := textfile.ParseJSON(line)
+	if err != nil {
+		return c, err
+	}
+	dropLabels(document)
+	if line, err = json.Marshal(document); err != nil {
 		return c, err
 	}
 	decoder := json.NewDecoder(bytes.NewReader(line))
@@ -133,6 +139,23 @@ func parseCase(line []byte, dir string, m *menu.Menu) (Case, error) {
 	return c, nil
 }
 
+// dropLabels removes what a case says for its readers, such as a note or tags.
+// An object stays, to be refused: it may be a misspelt "start" or "expect".
+func dropLabels(document any) {
+	fields, _ := document.(map[string]any)
+	maps.DeleteFunc(fields, func(name string, value any) bool {
+		_, object := value.(map[string]any)
+		return !object && !slices.Contains([]string{"id", "start", "turns", "expect"}, strings.ToLower(name)) && !isCheck(name)
+	})
+}
+
+// isCheck reports a key of Expect, which would check nothing if it were taken for a label.
+func isCheck(name string) bool {
+	return slices.ContainsFunc(reflect.VisibleFields(reflect.TypeFor[Expect]()), func(f reflect.StructField) bool {
+		return f.Tag.Get("json") == name
+	})
+}
+
 func (t *Turn) resolve(dir string) error {
 	if (t.Text == nil) == (t.Audio == "") {
 		return errors.New(`it needs either "text" or "audio"`)
@@ -143,7 +166,7 @@ func (t *Turn) resolve(dir string) error {
 	if !filepath.IsAbs(t.Audio) {
 		t.Audio = filepath.Join(dir, strings.ReplaceAll(t.Audio, `\`, "/"))
 	}
-	_, err := os.Stat(t.Audio)
+	_, err := audio.ReadWAVFile(t.Audio)
 	return err
 }
 

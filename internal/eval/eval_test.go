@@ -1,6 +1,8 @@
 package eval_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -57,6 +59,35 @@ func TestBadCasesNameTheLineAndTheCause(t *testing.T) {
 	} {
 		_, err := eval.ParseCases([]byte("\uFEFF{\"turns\": []}\r\n\r\n"+line), t.TempDir(), demo.Menu())
 		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v; want %q", line, err, want)
+		}
+	}
+}
+
+func TestCasesAsOtherToolsWriteThem(t *testing.T) {
+	const line = `{"note": "n", "tags": ["a"], "start": {"asked": "name", "lines": [{"sku": "BLT", "quantity": 2.0}]}, "turns": [{"text": "Jos\u00e9"}],` +
+		`"expect": {"lines": [{"sku": "BLT", "quantity": 2}], "name": "Jose\u0301", "reply_has": "Jose\u0301"}}`
+	cases, err := eval.ParseCases([]byte(line), "", demo.Menu())
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := eval.Runner{Menu: demo.Menu(), Agent: dialog.NewAgent(demo.Menu())}.Run(t.Context(), cases[0])
+	if err != nil || len(result.Failures) > 0 || result.Total != "17.50" {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
+func TestFaultsShowBeforeAnyCaseRuns(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "words.wav"), []byte("these are only words"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{
+		`{"turns": [{"audio": "words.wav"}]}`:       "words.wav",
+		`{"turns": [], "expcet": {"placed": true}}`: `unknown field "expcet"`,
+		`{"turns": [], "placed": true}`:             `unknown field "placed"`,
+	} {
+		if _, err := eval.ParseCases([]byte(line), dir, demo.Menu()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v; want %q", line, err, want)
 		}
 	}

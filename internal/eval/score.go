@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"voiced/internal/phrase"
 	"voiced/menu"
 	"voiced/order"
@@ -36,7 +38,7 @@ func (r *Result) check(m *menu.Menu, want Expect, lines []order.Line, reply stri
 	flag("handoff", r.Handoff, want.Handoff)
 	flag("unsure", r.Unsure, want.Unsure)
 	if want.Name != nil {
-		expect("name", strings.EqualFold(r.Name, *want.Name), fmt.Sprintf("%q", r.Name), fmt.Sprintf("%q", *want.Name))
+		expect("name", strings.EqualFold(norm.NFC.String(r.Name), norm.NFC.String(*want.Name)), fmt.Sprintf("%q", r.Name), fmt.Sprintf("%q", *want.Name))
 	}
 	if want.Phone != nil {
 		digits := keep(*want.Phone, unicode.IsDigit, "")
@@ -59,7 +61,7 @@ func keep(text string, wanted func(rune) bool, separator string) string {
 // prices out, so "9.50" also finds "nine dollars and fifty cents".
 func mentions(m *menu.Menu, reply, words string) bool {
 	plain := func(text string) string {
-		text = strings.NewReplacer("’", "", "'", "").Replace(strings.ToLower(text))
+		text = strings.NewReplacer("’", "", "'", "").Replace(strings.ToLower(norm.NFC.String(text)))
 		return " " + keep(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }, " ")
 	}
 	if price, err := m.Currency.Parse(strings.TrimLeft(words, "$£€")); err == nil && strings.Contains(plain(reply), plain(phrase.Price(m.Currency, price))) {

@@ -26,7 +26,8 @@ func errorAt(text []byte, offset int64, cause string) error {
 }
 
 // ParseJSON reads one JSON value, with numbers as json.Number. It refuses a
-// repeated key, whose first value encoding/json would drop unseen.
+// repeated key, whose first value encoding/json would drop unseen. A whole
+// number loses the ".0" that spreadsheets and data tools give it.
 func ParseJSON(text []byte) (any, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("the file is empty")
@@ -61,6 +62,11 @@ func explain(text []byte, err *json.SyntaxError) string {
 
 func readValue(d *json.Decoder, text []byte) (any, error) {
 	token, err := d.Token()
+	if n, ok := token.(json.Number); ok {
+		if whole, fraction, _ := strings.Cut(string(n), "."); strings.Trim(fraction, "0") == "" {
+			token = json.Number(whole)
+		}
+	}
 	open, nested := token.(json.Delim)
 	if err != nil || !nested {
 		return token, err
