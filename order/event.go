@@ -199,6 +199,8 @@ type Refusal struct {
 	Option string  `json:"option,omitempty"`
 	Group  string  `json:"group,omitempty"`
 	Words  Private `json:"words,omitzero"`
+	// Left is how many portions the order can still have, for RefusedSoldOut.
+	Left int `json:"left,omitempty"`
 }
 
 // RefusalReason is the cause of a Refusal.

@@ -37,9 +37,15 @@ func (st *step) undoTurn() {
 		st.note(order.EventSettled)
 	case len(st.undo) > 0:
 		st.note(order.EventUndone)
-	default:
+	case !st.undoesOrder():
 		st.refuse(order.Refusal{Reason: order.RefusedNoUndo})
 	}
+}
+
+// undoesOrder reports a "cancel that" when the last thing done was to place the order.
+func (st *step) undoesOrder() bool {
+	return st.said(order.IntentUndo) && !st.said(order.IntentEdit, order.IntentClarify) &&
+		st.before.Placed != nil && len(st.before.undo)+len(st.before.doubts) == 0
 }
 
 // refusesWhole finds a fault for which none of an edit can be applied.

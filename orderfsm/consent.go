@@ -102,6 +102,9 @@ func (st *step) decided(o order.Outcome) {
 	case r.Reason == order.RefusedElsewhere:
 		st.refuse(r)
 		st.giveUp(order.HandoffOrder, order.EndGoodbye)
+	case r.Reason == order.RefusedSoldOut && r.Option == "" && r.Left > 0:
+		st.trim(r)
+		st.askNext()
 	case r.Reason == order.RefusedSoldOut:
 		st.drop(
 			func(sku string) bool { return r.Option == "" && sku == r.SKU },

@@ -24,6 +24,25 @@ func (st *step) dropSoldOut() {
 	}
 }
 
+// trim cuts an item down to the portions that are left. The lines named first keep theirs.
+func (st *step) trim(short order.Refusal) {
+	st.refuse(short)
+	left := short.Left
+	for _, entry := range st.Cart {
+		if entry.SKU != short.SKU {
+			continue
+		}
+		line := entry.Line
+		line.Quantity = min(line.Quantity, left)
+		left -= line.Quantity
+		if line.Quantity == 0 {
+			st.replace(entry.ID, nil)
+		} else if line.Quantity < entry.Quantity {
+			st.replace(entry.ID, []order.Line{line})
+		}
+	}
+}
+
 func (st *step) drop(itemGone func(sku string) bool, optionGone func(*menu.Option) bool) {
 	for _, entry := range st.Cart {
 		if itemGone(entry.SKU) {

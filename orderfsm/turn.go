@@ -110,7 +110,7 @@ func (st *step) steer() bool {
 		return true
 	case asked.Kind == order.AskCancel && st.said(order.IntentNo) && len(st.Cart) == 0:
 		st.note(order.EventReverted)
-	case st.said(order.IntentCancel) && st.Placed != nil:
+	case st.Placed != nil && (st.said(order.IntentCancel) || st.undoesOrder()):
 		st.ask(order.Question{Kind: order.AskCancel})
 		return true
 	case st.leaving():
@@ -147,6 +147,11 @@ func (st *step) leaving() bool {
 
 // leave ends the call, but first tells a caller with an unplaced cart, once.
 func (st *step) leave() bool {
+	if st.before.Asked.Kind == order.AskCancel && st.Placed != nil && !st.reminded && !st.said(order.IntentNo) {
+		st.note(order.EventReminded) // they may think that asking was enough
+		st.ask(st.before.Asked)
+		return true
+	}
 	if len(st.Cart) == 0 || st.Stands(st.State) || st.reminded {
 		st.hangUp(order.EndGoodbye)
 		return true

@@ -136,4 +136,6 @@ type Cart struct {
 	Currency string             `json:"currency"`
 	// Number is the ticket's, while these lines are what is placed.
 	Number int `json:"number,omitempty"`
+	// Pending is true while these lines wait for a manager's approval.
+	Pending bool `json:"pending,omitempty"`
 }

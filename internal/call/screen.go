@@ -22,7 +22,7 @@ func (s screen) caller(text string, partial bool) {
 }
 
 func (s screen) cart(c dialog.Cart) {
-	s.show(telephony.Update{Cart: &telephony.Cart{Lines: c.Lines, Total: c.Total, Currency: c.Currency, Number: c.Number}})
+	s.show(telephony.Update{Cart: &telephony.Cart{Lines: c.Lines, Total: c.Total, Currency: c.Currency, Number: c.Number, Pending: c.Pending}})
 }
 
 func (s screen) show(update telephony.Update) {

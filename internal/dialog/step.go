@@ -130,6 +130,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 	if stands && state.Placed.Outcome.Status == order.OutcomePlaced {
 		reply.Cart.Number = state.Placed.Outcome.Number
 	}
+	reply.Cart.Pending = stands && state.Placed.Outcome.Status == order.OutcomePending
 	if state.Held {
 		reply.Then = Hold
 	}

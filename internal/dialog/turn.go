@@ -64,6 +64,8 @@ type Cart struct {
 	Currency string
 	// Number is the ticket's, while these lines are what is placed.
 	Number int
+	// Pending is true while these lines wait for a manager's approval.
+	Pending bool
 }
 
 // Text is the whole reply.

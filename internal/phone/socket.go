@@ -2,6 +2,7 @@ package phone
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -34,6 +35,10 @@ func statusError(resp *http.Response) error {
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, 300)) // The status alone will do.
 	if strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html") {
 		body = nil
+	}
+	var problem struct{ Detail string }
+	if json.Unmarshal(body, &problem) == nil && problem.Detail != "" {
+		body = []byte(problem.Detail)
 	}
 	words := strings.FieldsFunc(string(body), func(r rune) bool { return !unicode.IsPrint(r) })
 	return &StatusError{resp.StatusCode, strings.Join(words, " ")}

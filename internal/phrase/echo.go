@@ -13,7 +13,7 @@ func (w *writer) echo() {
 	switch {
 	case w.has(order.EventCleared) && w.Before.Asked.Kind == order.AskSecond:
 		said = append(said, "I haven't placed a second order, and your first one stands")
-	case w.has(order.EventCleared) && w.After.Ending == "":
+	case w.has(order.EventCleared) && w.After.Ending == "" && w.After.Asked.Kind != order.AskCancel:
 		said = append(said, "I've cleared the order")
 	case w.has(order.EventUndone):
 		said = append(said, "I've taken that back")

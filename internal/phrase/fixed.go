@@ -54,6 +54,8 @@ const (
 
 	notYetOrdered   = "Before you go: nothing has been ordered yet."
 	notYetChanged   = "Before you go: I haven't made that change yet."
+	notYetCancelled = "Before you go: I haven't cancelled your order yet."
+	notCancelled    = "I haven't cancelled your order."
 	nothingOrdered  = "Nothing was ordered."
 	standsUnchanged = "Your order stands as it was placed, without that change."
 	emergency       = "If anyone has trouble breathing, hang up and call the emergency number now."

@@ -60,12 +60,27 @@ func (w *writer) askChoice(q order.Question) string {
 			subject = ordinals[n] + " " + subject
 		}
 	}
+	choices := line.Choices(w.Menu)
 	for _, id := range q.Path {
 		o := groups.Option(id)
 		subject, groups = o.Name, o.Groups
+		if at := slices.IndexFunc(choices, func(c order.Choice) bool { return c.ID == id && !c.Without }); at >= 0 {
+			choices = choices[at].Nested
+		}
+	}
+	chosen := 0
+	for _, c := range choices {
+		if c.Option.Group == group && !c.Without {
+			chosen += c.Portions()
+		}
 	}
 	question := "What " + group.Name + " for the " + subject
 	switch {
+	case chosen > 0:
+		question = "Which " + Number(group.Min-chosen) + " more of the " + group.Name + " for the " + subject
+		if group.Min-chosen == 1 {
+			question = "And one more of the " + group.Name + " for the " + subject
+		}
 	case hasWord(group.Name, "doneness cook cooked"):
 		question = "How would you like the " + subject + " cooked"
 	case hasWord(group.Name, "pieces"):
@@ -77,7 +92,7 @@ func (w *writer) askChoice(q order.Question) string {
 	}
 	// A long list is read out only to a caller who did not know what to say.
 	options := w.available(group)
-	if len(options) > maxNamed && !w.has(order.EventStalled) {
+	if len(options) == 0 || len(options) > maxNamed && !w.has(order.EventStalled) {
 		return question + "?"
 	}
 	return question + ": " + List(options[:min(len(options), 2*maxNamed)], "or") + "?"

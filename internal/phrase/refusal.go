@@ -64,10 +64,7 @@ func (w *writer) refusal(r order.Refusal) {
 	case r.Reason == order.RefusedGroupMax:
 		w.say("I can't add that much " + option)
 	case r.Reason == order.RefusedSoldOut && w.has(order.EventDecided):
-		if r.Option != "" {
-			item = option
-		}
-		w.say("we don't have enough " + item + " left, so that didn't go through")
+		w.shortage(r, item, option)
 	case r.Reason == order.RefusedSoldOut && r.Option != "":
 		w.say("we're out of " + option)
 	case r.Reason == order.RefusedSoldOut:
@@ -75,4 +72,25 @@ func (w *writer) refusal(r order.Refusal) {
 	default:
 		w.say(plainRefusals[r.Reason])
 	}
+}
+
+// shortage tells a caller who said yes that the kitchen has too little of something.
+func (w *writer) shortage(r order.Refusal, item, option string) {
+	left := 0
+	w.each(order.EventDecided, func(e order.Event) { left = e.Outcome.Refusal.Left })
+	var said string
+	switch {
+	case r.Option != "" && left > 0:
+		said = "we have only " + counted(left, "portion", "portions") + " of " + option + " left"
+	case r.Option != "":
+		said = "we've just run out of " + option
+	case left > 0:
+		said = "we have only " + Line(w.Menu, order.Line{SKU: r.SKU, Quantity: left}) + " left"
+	default:
+		said = "we've just sold out of the " + item
+	}
+	if w.After.Placed == nil {
+		said += ", so I haven't placed the order"
+	}
+	w.say(said)
 }

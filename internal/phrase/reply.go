@@ -136,8 +136,17 @@ func (w *writer) body() {
 	}
 	if w.has(order.EventReminded) && w.After.Placed == nil {
 		w.say(notYetOrdered)
+	} else if w.has(order.EventReminded) && w.After.Asked.Kind == order.AskCancel {
+		w.say(notYetCancelled)
 	} else if w.has(order.EventReminded) {
 		w.say(notYetChanged)
+	}
+	if w.After.Placed != nil && w.After.Ending == "" && w.After.Asked.Kind == order.AskAfter && !w.has(order.EventResumed, order.EventReturned) {
+		if w.Before.Asked.Kind == order.AskCancel {
+			w.say(notCancelled)
+		} else if w.has(order.EventReverted) {
+			w.say(notChanged)
+		}
 	}
 }
 
@@ -211,13 +220,15 @@ func (w *writer) farewell() {
 		return
 	case unknown:
 		w.say(checkWithUs)
+	case w.After.Placed != nil && w.Before.Asked.Kind == order.AskCancel:
+		w.say(notCancelled)
 	case w.After.Placed != nil && !w.Stands && w.After.Placed.Outcome.Status == order.OutcomePending:
 		w.say(notChanged)
 	case w.After.Placed != nil && !w.Stands:
 		w.say(standsUnchanged)
 	case w.placedElsewhere():
 		w.say(callToChange)
-	case w.After.Placed == nil && len(w.After.Cart) > 0, w.has(order.EventCleared):
+	case w.After.Placed == nil && (len(w.After.Cart) > 0 || w.Before.Asked.Kind == order.AskWhich), w.has(order.EventCleared):
 		w.say(nothingOrdered)
 	}
 	w.say(goodbye)

@@ -66,9 +66,12 @@ func (c *Console) summary(cart *telephony.Cart, ending phone.Ending) {
 			}
 		}
 		fmt.Fprintf(&b, "%-37s %8s %s\n", "Total", cart.Total, cart.Currency)
-		if cart.Number != 0 {
+		switch {
+		case cart.Number != 0:
 			fmt.Fprintf(&b, "Order number %d.\n", cart.Number)
-		} else {
+		case cart.Pending:
+			b.WriteString("This order waits for a manager's approval.\n")
+		default:
 			b.WriteString("This cart was not placed.\n")
 		}
 	}
