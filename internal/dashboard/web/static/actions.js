@@ -54,12 +54,12 @@ function showFault(form, fault) {
   form.querySelector(".fault[data-added]")?.remove();
   for (const field of form.querySelectorAll("[aria-invalid]")) field.ariaInvalid = null;
   if (!fault) return;
-  const note = element("p", "fault", fault);
+  const note = element("p", "fault", fault.replace(/^\w+/, (name) => name.replaceAll("_", " ")));
   note.role = "alert";
   note.dataset.added = "";
   form.append(note);
   note.scrollIntoView({ block: "nearest" });
-  const field = form.elements.namedItem(fault.split(" ")[0].toLowerCase());
+  const field = form.elements.namedItem(fault.split(/[ :]/)[0].toLowerCase());
   if (field instanceof HTMLElement) {
     field.ariaInvalid = "true";
     field.focus();
@@ -80,14 +80,15 @@ async function act(button, form) {
   button.ariaDisabled = "true"; // Unlike `disabled`, this keeps the focus.
   const [method, path] = api.split(" ");
   const { fault, answer } = await call(method, path, body);
-  if (form?.isConnected) showFault(form, fault);
+  const host = form ?? button.closest("dialog")?.querySelector("form"); // A dialog would hide a toast.
+  if (host?.isConnected) showFault(host, fault);
   else if (fault) toast(fault);
   if (!fault) {
     source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
     if (then?.startsWith("/")) return location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
+    source.closest("dialog")?.close();
     if (!then && !source.closest("[data-live]")) await refresh();
     if (!then) form?.reset();
-    source.closest("dialog")?.close();
     toast(done ?? "");
     if (result) reveal(document.getElementById(result), answer);
   }
@@ -100,7 +101,9 @@ async function act(button, form) {
  */
 function reveal(box, answer) {
   if (!box) return;
-  for (const slot of box.querySelectorAll("[data-show]")) slot.textContent = answer[slot.getAttribute("data-show") ?? ""] ?? "";
+  const slots = [...box.querySelectorAll("[data-show]")];
+  for (const slot of slots) slot.textContent = answer[slot.getAttribute("data-show") ?? ""] ?? "";
+  if (slots.length > 0 && slots.every((slot) => !slot.textContent)) return;
   box.hidden = false;
   if (box instanceof HTMLDialogElement) box.showModal();
   else box.focus();
