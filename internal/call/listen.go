@@ -186,6 +186,9 @@ func (l *loop) chaseRecognizer() {
 		l.ear.restart(l.turn.covered, failover.ErrMute)
 		if l.deaf++; l.deaf == 2 {
 			l.earErr = errors.New("the recogniser does not answer")
+		} else if l.turn.clipped && len(l.turn.finals) == 0 {
+			l.turn.next()
+			l.enqueue(dialog.Turn{Clipped: true})
 		}
 	}
 }

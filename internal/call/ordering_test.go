@@ -225,3 +225,36 @@ func TestLongSpeechDoesNotBecomeTheNoiseFloor(t *testing.T) {
 		r.wantTaken(waitListing-40*ms, waitListing+40*ms)
 	})
 }
+
+func TestSpeechThatTheRecogniserLostIsNotPassedOver(t *testing.T) {
+	goMute := func(r *rig) { r.stt.with(func() { r.stt.mute, r.stt.streams[0].silent = true, true }) }
+	for _, heard := range []string{"a cheeseburger with no onions,", ""} {
+		simulate(t, func(r *rig) {
+			r.hire(diner)
+			r.answer()
+			if heard != "" {
+				r.say(heard)
+				time.Sleep(400 * ms)
+			}
+			goMute(r)
+			r.say("and a large lemonade")
+			r.awaitReply()
+			r.Log(r.played())
+			if !strings.Contains(r.played(), "catch") {
+				r.Errorf("nothing was said of the loss: %q", r.played())
+			}
+		})
+	}
+	simulate(t, func(r *rig) {
+		r.orders()
+		r.awaitReply()
+		r.say("yes,")
+		time.Sleep(400 * ms)
+		goMute(r)
+		r.say("but no onions")
+		r.awaitReply()
+		if got := r.placed(); len(got) > 0 {
+			r.Errorf("half of an answer placed %q", got)
+		}
+	})
+}

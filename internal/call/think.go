@@ -63,7 +63,7 @@ func (l *loop) takeTurn() {
 	if !l.turn.ended(l.pos, wait) || l.detector.stirring() && !l.hungUp && l.now.Sub(l.frameAt) < stall {
 		return
 	}
-	speech := l.turn.speech
+	speech, clipped := l.turn.speech, l.turn.clipped
 	l.turn.next()
 	l.caption, l.typing = "", false
 	began := l.history.at(speech.start)
@@ -77,7 +77,8 @@ func (l *loop) takeTurn() {
 	}
 	silence := max(l.pos-speech.end, 0) + l.now.Sub(l.frameAt)
 	waited := min(l.now.Sub(l.wordsAt), silence)
-	l.hear(dialog.Turn{Words: words, Heard: began.heard, Continues: continues}, Timing{Spoken: true, Recognise: silence - waited, Wait: waited})
+	turn := dialog.Turn{Words: words, Heard: began.heard, Continues: continues, Clipped: clipped}
+	l.hear(turn, Timing{Spoken: true, Recognise: silence - waited, Wait: waited})
 }
 
 // continuing says that the turn's words began before the caller could have taken in the reply to their last.
@@ -95,7 +96,7 @@ func (l *loop) hear(turn dialog.Turn, timing Timing) {
 	l.dropReply(turn.Continues)
 	l.screen.caller(cmp.Or(turn.Words, turn.Keys), false)
 	l.think(func(ctx context.Context) (dialog.Reply, error) { return l.conv.Hear(ctx, turn) })
-	l.timing, l.spoke = &timing, timing.Spoken
+	l.timing, l.spoke = &timing, timing.Spoken && !turn.Clipped
 }
 
 func (l *loop) think(ask func(context.Context) (dialog.Reply, error)) {

@@ -21,7 +21,9 @@ const (
 	probeAfter = 5 * time.Second
 	// vendorPause is the silence that a recogniser's Pause stands for.
 	vendorPause = 300 * time.Millisecond
-	maxTurn     = 45 * time.Second
+	// wordLength is the least sound that is worth asking about if it is lost.
+	wordLength = 200 * time.Millisecond
+	maxTurn    = 45 * time.Second
 
 	// Waits for an answer to Finalize: before a guess that covers the sound
 	// will do, and before the recogniser counts as mute.
@@ -47,6 +49,7 @@ type turn struct {
 	newsAt    time.Duration // where any words last did
 	speech    span          // where the words are
 	voiced    bool          // the detector heard them too
+	clipped   bool          // some of the speech was given up on
 	unhurried bool          // the recogniser ends the turn in its own time
 	paused    bool          // the recogniser says that they have stopped
 
@@ -158,7 +161,7 @@ func (t *turn) words() string {
 }
 
 // next drops the final words, and starts a new turn.
-func (t *turn) next() { t.finals, t.paused = nil, false }
+func (t *turn) next() { t.finals, t.paused, t.clipped = nil, false, false }
 
 // open says that there is a sound or words to deal with.
 func (t *turn) open() bool { return len(t.sounds) > 0 || t.partial != "" || len(t.finals) > 0 }
@@ -242,6 +245,7 @@ func (t *turn) chase(pos time.Duration, now time.Time) nudge {
 	case !guessed && waited < 2*muteAfter:
 		return nudgeNone
 	}
+	t.clipped = t.clipped || slices.ContainsFunc(t.sounds, func(s span) bool { return s.end-max(s.start, t.reported) >= wordLength })
 	t.covered = pos
 	t.settle(pos)
 	if guessed {
