@@ -65,7 +65,7 @@ func TestOptionsAreCounted(t *testing.T) {
 		order.Line{SKU: "PIZZA", Quantity: 1, Modifiers: []order.Modifier{{ID: "cheese", Without: true}, {ID: "olives"}}},
 	).want(order.OutcomePlaced)
 	got := s.call(order.Line{SKU: "PIZZA", Quantity: 4, Modifiers: []order.Modifier{{ID: "olives"}}}).want(order.OutcomeRefused)
-	if want := (order.Refusal{Reason: order.RefusedSoldOut, SKU: "PIZZA", Group: "top", Option: "olives"}); got.Refusal != want {
+	if want := (order.Refusal{Reason: order.RefusedSoldOut, SKU: "PIZZA", Group: "top", Option: "olives", Left: 3}); got.Refusal != want {
 		t.Errorf("got %+v", got.Refusal)
 	}
 	for entry, left := range map[string]int{"PIZZA": 6, "top/cheese": 7, "top/olives": 3, "cup/small": 7} {

@@ -67,6 +67,7 @@ func Hold(ctx context.Context, tx *store.Tx, o *store.OrderState, claims []Claim
 		more := c.portions - old.Portions
 		counted := old.Counted
 		if n, limited := left[c.entry]; limited && more > n {
+			c.Refusal.Left = old.Portions + n
 			return &c, nil
 		} else if limited || more < 0 {
 			counted = max(0, counted+more)
