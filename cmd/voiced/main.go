@@ -15,16 +15,18 @@ import (
 )
 
 type cli struct {
-	Dev    devCmd    `cmd:"" help:"Run everything on this machine, with a demo restaurant."`
-	Serve  serveCmd  `cmd:"" help:"Run the server against your own PostgreSQL, Redis and speech services."`
-	Speech speechCmd `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
-	Call   callCmd   `cmd:"" help:"Phone a running server with typed text or WAV files."`
-	Eval   evalCmd   `cmd:"" help:"Rehearse calls from a file of cases, and score them."`
-	Events eventsCmd `cmd:"" help:"Follow the event log as it commits, or list its readers."`
-	Replay replayCmd `cmd:"" help:"Run stored calls through the state machine again, and compare."`
-	Menu   menuCmd   `cmd:"" help:"Load a menu, or print its schema."`
+	Dev     devCmd     `cmd:"" help:"Run everything on this machine, with a demo restaurant."`
+	Serve   serveCmd   `cmd:"" help:"Run the server against your own PostgreSQL, Redis and speech services."`
+	Speech  speechCmd  `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
+	Call    callCmd    `cmd:"" help:"Phone a running server with typed text or WAV files."`
+	Eval    evalCmd    `cmd:"" help:"Rehearse calls from a file of cases, and score them."`
+	Events  eventsCmd  `cmd:"" help:"Follow the event log as it commits, or list its readers."`
+	Rebuild rebuildCmd `cmd:"" help:"Work the current rows out from the logs again, and mend those that differ."`
+	Replay  replayCmd  `cmd:"" help:"Run stored calls through the state machine again, and compare."`
+	Menu    menuCmd    `cmd:"" help:"Load a menu, or print its schema."`
 
 	Branch   branchCmd   `cmd:"" help:"Show or change a branch's settings, hours and approval rules."`
+	Person   personCmd   `cmd:"" help:"Invite the first owner or anyone else, or reset a password."`
 	Stock    stockCmd    `cmd:"" help:"Show or set what is sold out, and how many are left."`
 	Receiver receiverCmd `cmd:"" help:"Choose where a branch's orders are sent."`
 	Task     taskCmd     `cmd:"" help:"See to what needs a person: approvals, failed deliveries, messages."`

@@ -57,7 +57,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 		log.Warn("VOICED_SECRET_KEY is not set, so no order can be sent to a receiver")
 	}
 	if c.APIToken == "" {
-		log.Warn("VOICED_API_TOKEN is not set, so nobody can sign in")
+		log.Warn("VOICED_API_TOKEN is not set, so there is no operator, and nothing can read /metrics")
 	}
 	log.Info("serving", "address", listener.Addr().String())
 	return server.Serve(ctx, listener)

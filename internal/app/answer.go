@@ -10,6 +10,7 @@ import (
 
 	"voiced/internal/branch"
 	"voiced/internal/call"
+	"voiced/internal/callback"
 	"voiced/internal/dialog"
 	"voiced/internal/store"
 	"voiced/order"
@@ -67,9 +68,12 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 		defer a.hold(ctx, callLog, letGo)()
 		ledger := a.newLedger(callLog, cfg.Log)
 		cfg.OnSpeech = ledger.speaking
+		var stopClaims func()
+		cfg.Staff, stopClaims = claims(ctx, callLog, len(records) > 0)
+		defer stopClaims()
 		_, canTransfer := line.(telephony.Transferer)
 		conversation, err = a.openDialog(ctx, info, records, dialog.Config{
-			Ledger: contested{ledger}, Log: cfg.Log,
+			Ledger: callback.Contested{Ledger: ledger}, Log: cfg.Log,
 			CallID: callLog.CallID(), CanTransfer: canTransfer && cfg.StaffNumber == b.StaffNumber,
 		}, callLog.BranchID())
 	}
@@ -82,7 +86,13 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 		call.Apologise(ctx, line, cfg)
 		return
 	}
+	cfg.OnTurn = a.timeTurns(callLog.CallID(), conversation)
 	cfg.Log.Info("call started", "branch", b.ID, "line", info.Kind, "resumed", len(records) > 0)
+	if b.Record && len(records) == 0 {
+		var keep func()
+		line, keep = a.record(ctx, line, callLog.CallID(), cfg.Log)
+		defer keep()
+	}
 	a.converse(ctx, line, fenceable{conversation, letGo}, cfg)
 	state := conversation.State()
 	cfg.Log.Info("call ended", "ending", state.Ending, "placed", state.Placed != nil)

@@ -15,6 +15,7 @@ import (
 	"voiced/internal/call"
 	"voiced/internal/dispatch"
 	"voiced/internal/idempotency"
+	"voiced/internal/recording"
 	"voiced/internal/semantic"
 	"voiced/internal/store"
 	"voiced/internal/understand/llm"
@@ -55,6 +56,7 @@ type App struct {
 	speech   call.Config
 	branches *directory
 	metrics  *metrics
+	recorder recording.Recorder
 	leases   *cache.Leases
 	keys     *idempotency.Keys
 	seats    seats
@@ -67,6 +69,8 @@ type App struct {
 	// sip is nil if SIP is off.
 	sip *sip.Server
 
+	// timings wait to be stored.
+	timings chan store.TurnTiming
 	// sockets counts the calls in progress, which http.Server does not wait for.
 	sockets sync.WaitGroup
 	closers []func()
@@ -123,6 +127,7 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	}
 	a.closers = append(a.closers, func() { _ = a.leases.Close() })
 	a.keys = idempotency.New(a.store, a.cache, cfg.Log)
+	a.timings = make(chan store.TurnTiming, timingsWaiting)
 	a.kitchen = kitchen.New(a.store)
 	if err := a.openDeliveries(); err != nil {
 		return nil, err

@@ -20,6 +20,13 @@ func receiverKinds() []delivery.Kind {
 	}
 }
 
+func kindNames() (names []string) {
+	for _, kind := range receiverKinds() {
+		names = append(names, kind.Name)
+	}
+	return names
+}
+
 // DeliverySettings are the operator's settings for receivers.
 type DeliverySettings struct {
 	SecretKey    string   `env:"VOICED_SECRET_KEY" placeholder:"KEY" help:"Encrypts receivers' addresses and secrets. The same on every node."`

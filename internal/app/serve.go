@@ -41,6 +41,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	background.Go(func() { a.watchSlots(ctx) })
 	background.Go(func() { a.branches.follow(ctx) })
 	background.Go(func() { a.deliver(ctx) })
+	background.Go(func() { a.expire(ctx) })
 	background.Go(func() { a.serveSIP(ctx) })
 	background.Go(func() { a.embedMenus(ctx) })
 	background.Go(func() { a.saveTimings(ctx) })
@@ -88,7 +89,7 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 		return nil, err
 	}
 
-	dashboard.Parts{Line: a.awaited(page), Metrics: a.metrics.handler()}.Mount(pages)
+	dashboard.Parts{Line: a.awaited(page), Metrics: a.metrics.handler(), ReceiverKinds: kindNames()}.Mount(pages)
 
 	r := chi.NewRouter()
 	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })

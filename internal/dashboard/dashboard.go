@@ -9,7 +9,13 @@ import (
 	"voiced/internal/auth"
 	"voiced/internal/dashboard/board"
 	"voiced/internal/dashboard/callpage"
+	"voiced/internal/dashboard/cart"
+	"voiced/internal/dashboard/controls"
+	"voiced/internal/dashboard/events"
+	"voiced/internal/dashboard/livecalls"
+	"voiced/internal/dashboard/needs"
 	"voiced/internal/dashboard/orders"
+	"voiced/internal/dashboard/settings"
 	"voiced/internal/dashboard/signin"
 	"voiced/internal/dashboard/web"
 )
@@ -19,6 +25,8 @@ type Parts struct {
 	// Line is the browser's phone line.
 	Line    http.Handler
 	Metrics http.Handler
+	// ReceiverKinds names those that an owner can add.
+	ReceiverKinds []string
 }
 
 // Mount adds every area to a site.
@@ -26,7 +34,13 @@ func (p Parts) Mount(site *web.Site) {
 	signin.Mount(site)
 	orders.Mount(site)
 	board.Mount(site)
+	needs.Mount(site)
+	livecalls.Mount(site)
+	cart.Mount(site)
+	controls.Mount(site)
+	events.Mount(site)
 	callpage.Mount(site, p.Line)
+	settings.Mount(site, p.ReceiverKinds)
 
 	// The figures cover every restaurant.
 	metrics := web.Route{Method: http.MethodGet, Path: "/metrics", Role: auth.Operator}

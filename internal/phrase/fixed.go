@@ -36,8 +36,9 @@ const (
 	askResume       = "Would you like to go on with that?"
 	askTicket       = "What's the order number?"
 	askOwner        = "What name is that order under?"
-	askSecond       = "You already have an order like this one. Do you want a second one as well?"
+	askSecond       = "Do you want a second one as well?"
 
+	haveOne        = "You already have an order like this one."
 	lostYou        = "Sorry, I lost you."
 	nobodyAnswered = "Sorry, nobody could pick up."
 	messageTaken   = "Thanks. I'll pass that on."

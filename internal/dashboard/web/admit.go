@@ -48,6 +48,8 @@ func permit(r *Request, route Route) error {
 		return Fail(http.StatusForbidden, "only this server's operator can do that, with VOICED_API_TOKEN")
 	case !r.Role.Includes(route.Role):
 		return Fail(http.StatusForbidden, "this needs the %s role, and yours at this branch is %s", route.Role, r.Role)
+	case route.NoTokens && r.Who.Kind == auth.KindToken:
+		return Fail(http.StatusForbidden, "a branch's API token cannot do that: it needs a person, or the operator")
 	case r.Who.ReadOnly && (route.writes() || r.Header.Get("Upgrade") != ""):
 		return Fail(http.StatusForbidden, "this token can only read")
 	case r.Who.Kind == auth.KindToken && !route.inAPI() && len(r.Who.Areas) > 0:

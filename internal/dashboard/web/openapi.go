@@ -61,6 +61,9 @@ func (s *schemas) operation(route Route) object {
 	if route.Description != "" {
 		op["description"] = route.Description
 	}
+	if route.NoTokens {
+		op["description"] = strings.TrimSpace(route.Description + " A branch's API token cannot use it.")
+	}
 	if route.Role == auth.Anyone {
 		op["security"] = []any{}
 	}

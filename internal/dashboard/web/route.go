@@ -55,6 +55,8 @@ type Route struct {
 	// Logged leaves the audit trail to the handler: it writes its own entry in
 	// the change's transaction, or changes nothing.
 	Logged bool
+	// NoTokens refuses API tokens, so that one cannot make a credential that outlives it.
+	NoTokens bool
 	// Secret keeps the answer from being stored under an Idempotency-Key.
 	Secret bool
 

@@ -39,7 +39,7 @@ func (s *Site) serveWrite(w http.ResponseWriter, r *Request, route Route, handle
 		s.change(answer, r, route, handle)
 		if route.Secret && answer.status < http.StatusBadRequest {
 			real = answer
-			problem.Write(w, http.StatusConflict, "this was done already, and its secret is not shown again")
+			problem.Write(w, http.StatusConflict, "this was done already, and its answer is not kept")
 			return
 		}
 		answer.send(w)

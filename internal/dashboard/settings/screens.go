@@ -1,0 +1,62 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"voiced/internal/auth"
+	"voiced/internal/dashboard/web"
+)
+
+type day struct{ Name, Openings string }
+
+// week gives each day's openings, from Monday.
+func week(r *web.Request) (any, error) {
+	var days []day
+	for i := range 7 {
+		weekday := time.Weekday((i + 1) % 7)
+		var openings []string
+		for _, s := range r.Branch.Hours {
+			if s.Day == weekday {
+				openings = append(openings, fmt.Sprintf("%02d:%02d-%02d:%02d", s.Open/60, s.Open%60, s.Close/60%24, s.Close%60))
+			}
+		}
+		days = append(days, day{weekday.String(), strings.Join(openings, ", ")})
+	}
+	return days, nil
+}
+
+type approver struct {
+	ID, Name string
+	Chosen   bool
+}
+
+type approval struct {
+	apiSettings
+	People []approver
+}
+
+// approvers lists those who could approve, and any others that the rules name.
+func (a area) approvers(r *web.Request) (any, error) {
+	settings, err := a.showSettings(r, web.None{})
+	if err != nil {
+		return nil, err
+	}
+	people, err := a.Store.People(r.Context(), r.Branch.ID)
+	own := approval{apiSettings: settings}
+	for _, id := range settings.Approvers {
+		own.People = append(own.People, approver{id, id + " (not a manager here)", true})
+	}
+	for _, p := range people {
+		if at := slices.Index(settings.Approvers, p.ID); !auth.Role(p.Roles[r.Branch.ID]).Includes(auth.Manager) {
+			continue
+		} else if at >= 0 {
+			own.People[at].Name = p.Name
+		} else {
+			own.People = append(own.People, approver{p.ID, p.Name, false})
+		}
+	}
+	return own, err
+}

@@ -1,0 +1,77 @@
+// What the settings screens need beyond plain forms.
+
+import { refresh } from "/static/web/api.js";
+
+document.getElementById("zones")?.append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
+
+/**
+ * @param {string} selector
+ * @param {"api-send" | "api-done"} type
+ * @param {(detail: any, source: Element) => void} handle
+ */
+function on(selector, type, handle) {
+  document.addEventListener(type, (event) => {
+    if (event instanceof CustomEvent && event.target instanceof Element && event.target.matches(selector)) handle(event.detail, event.target);
+  });
+}
+
+/**
+ * @param {Element} source
+ * @param {string} text
+ */
+function report(source, text, failed = false) {
+  const output = source.closest("li, form")?.querySelector("output");
+  output?.classList.toggle("failed", failed);
+  output?.replaceChildren(text);
+}
+
+on("#hours", "api-send", (body, form) => {
+  const days = [...form.querySelectorAll("input")].filter(({ dataset, value }) => dataset.day && !/^\s*(closed)?\s*$/i.test(value));
+  body.hours = form.querySelector("#always:checked") ? "always" : days.map(({ dataset, value }) => `${dataset.day} ${value}`).join("; ");
+});
+
+on("#receiver", "api-send", (body) => {
+  /** @type {string[]} */
+  const lines = body.options;
+  body.options = Object.fromEntries(lines.map((line) => line.split(/\s*=\s*(.*)/, 2)).map(([name, value]) => [name, value ?? ""]));
+});
+
+on("[data-test]", "api-send", (_, button) => report(button, ""));
+on("[data-test]", "api-done", ({ outcome, detail }, button) => {
+  const words = outcome === "accepted" ? "It took the test ticket." : outcome === "refused" ? "It did not take the test ticket" : "It may not have got the test ticket";
+  report(button, outcome === "accepted" ? words : `${words}: ${detail}.`, outcome !== "accepted");
+});
+
+on("#caller", "api-send", (_, form) => report(form, ""));
+on("#caller", "api-done", (answer, form) => {
+  const exported = Array.isArray(answer.calls);
+  const count = exported ? answer.calls.length : answer.calls;
+  if (count === 0) return report(form, "Nothing is kept under that number.");
+  report(form, `${exported ? "Exported" : "Erased"} ${count} ${count === 1 ? "call" : "calls"}.`);
+  if (!exported) return;
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([JSON.stringify(answer, null, 2)], { type: "application/json" }));
+  link.download = "caller.json";
+  link.click();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const secret = target instanceof HTMLElement && target.matches("[data-copy]") && target.closest("dialog")?.querySelector(".secret");
+  if (!secret) return;
+  getSelection()?.selectAllChildren(secret);
+  try {
+    await navigator.clipboard.writeText(secret.textContent ?? "");
+    target.textContent = "Copied";
+  } catch {
+    target.textContent = "Copy the selected text"; // A page on plain http has no clipboard.
+  }
+});
+
+// A secret leaves the page with its dialog, and by then a tablet may have been paired.
+for (const dialog of document.querySelectorAll("dialog[data-keep]")) {
+  dialog.addEventListener("close", () => {
+    dialog.querySelector(".secret")?.replaceChildren();
+    dialog.querySelector("[data-copy]")?.replaceChildren("Copy");
+    void refresh();
+  });
+}
