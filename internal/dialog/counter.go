@@ -30,6 +30,9 @@ func (a *Agent) Draft(lines []order.Line, soldOut, turns []string) Draft {
 	var refusals []order.Event
 	state, _, _ := a.machine.Step(orderfsm.State{}, order.Input{Kind: order.InputStart, OrderID: "draft"})
 	step := func(intents []order.Intent) {
+		for i, intent := range intents {
+			intents[i].Words.Ref = intent.Words.Text // The guard wants a reference, and nothing here is stored.
+		}
 		var events []order.Event
 		state, events, _ = a.machine.Step(state, order.Input{Kind: order.InputTurn, Intents: intents, SoldOut: soldOut, Unstaffed: true})
 		state.Asked, state.Ending = a.machine.Next(state), "" // Staff are never given up on.

@@ -5,23 +5,28 @@ import (
 	"context"
 	"embed"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
+	"time"
 
 	"voiced/internal/auth"
 	"voiced/internal/branch"
 	"voiced/internal/dashboard/web"
 	"voiced/internal/store"
+	"voiced/order"
 )
 
-// Files has the template "latest", which the call page borrows.
+// Files has the templates "latest" and "lines", which other areas borrow.
 //
 //go:embed static templates
 var Files embed.FS
 
+type area struct{ *web.Area }
+
 // Mount adds the area.
 func Mount(site *web.Site) {
-	a := site.Area("board", Files)
+	a := area{site.Area("board", Files)}
 	read := func(ctx context.Context, branchID string) (any, error) { return Read(ctx, a.Store, branchID) }
 	a.Live(web.Live{Name: "columns", Role: auth.Kitchen, Watch: a.Store.WatchOrders, Read: read})
 	a.Live(web.Live{Name: "latest", Role: auth.Kitchen, Watch: a.Store.WatchOrders, Read: read})
@@ -29,29 +34,75 @@ func Mount(site *web.Site) {
 		Path: "/kitchen", Title: "Kitchen", Role: auth.Kitchen, Template: "kitchen",
 		Assets: []string{"board/tickets.css", "board/board.js", "board/kitchen.js"},
 	}, func(r *web.Request) (any, error) { return read(r.Context(), r.Branch.ID) })
+	a.Page(web.Page{
+		Path: "/kitchen/print", Title: "Ticket", Role: auth.Kitchen, Template: "paper",
+		Assets: []string{"board/tickets.css", "board/paper.css", "board/paper.js"},
+	}, a.paper)
+	web.API(a.Area, web.Route{
+		Method: http.MethodPost, Path: web.Branch + "/orders/{order}/postpone", Role: auth.Kitchen,
+		ID: "postponeOrder", Summary: "Make an order due later",
+		Description: "For an order that is already late, the minutes count from now. A caller who asks hears the new time; receivers are not told.",
+		Faults:      map[int]string{409: "The order has changed since that version, or is no longer being made."},
+	}, a.postpone)
+}
+
+type apiPostponement struct {
+	Minutes int `json:"minutes" jsonschema:"minimum=1,maximum=240"`
+	Version int `json:"version" jsonschema:"minimum=1,maximum=2147483647" jsonschema_description:"The order's version as last read."`
+}
+
+type apiDue struct {
+	Version int       `json:"version"`
+	ReadyAt time.Time `json:"ready_at"`
+}
+
+func (a area) postpone(r *web.Request, in apiPostponement) (apiDue, error) {
+	ctx := r.Context()
+	o, err := a.Store.Order(ctx, r.Branch.ID, r.Param("order"))
+	if err == nil {
+		err = a.Kitchen.Postpone(ctx, r.Branch.ID, o.ID, in.Version, time.Duration(in.Minutes)*time.Minute, r.Who.Actor)
+	}
+	if err == nil {
+		o, err = a.Store.Order(ctx, r.Branch.ID, o.ID)
+	}
+	r.Detail = fmt.Sprintf("%d minutes", in.Minutes)
+	return apiDue{o.Version, o.ReadyAt}, err
+}
+
+func (a area) paper(r *web.Request) (any, error) {
+	o, err := a.Store.Order(r.Context(), r.Branch.ID, r.URL.Query().Get("order"))
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := a.Store.EarlierTickets(r.Context(), []store.Order{o})
+	return ticketOf(r.Branch.Branch, o, earlier[o.ID]), err
 }
 
 // Board is a branch's tickets, ready for the templates.
 type Board struct {
 	Columns []column
-	// Latest is the newest few, newest first.
-	Latest []ticket
+	// Latest is the newest few that are open, and Done the last few that were finished.
+	Latest, Done []ticket
 	// Full says that the oldest tickets may be left out.
 	Full bool
 }
 
-// stage is a status that has a column, and the tap that leaves it.
+// stage is a status that has a column, the tap that leaves it, and where an undo goes.
 type stage struct {
 	Status       store.Status
 	Title, Empty string
 	Action       string
-	Next         store.Status
+	Next, Back   store.Status
 }
 
 var stages = []stage{
-	{store.StatusNew, "New", "New orders appear here as callers confirm them.", "Start", store.StatusPreparing},
-	{store.StatusPreparing, "Preparing", "Nothing is being made.", "Ready", store.StatusReady},
-	{store.StatusReady, "Ready", "Nothing is waiting for pickup.", "Picked up", store.StatusDone},
+	{store.StatusNew, "New", "New orders appear here as callers confirm them.", "Start", store.StatusPreparing, ""},
+	{store.StatusPreparing, "Preparing", "Nothing is being made.", "Ready", store.StatusReady, store.StatusNew},
+	{store.StatusReady, "Ready", "Nothing is waiting for pickup.", "Picked up", store.StatusDone, store.StatusPreparing},
+}
+
+func stageOf(status store.Status) int {
+	return slices.IndexFunc(stages, func(s stage) bool { return s.Status == status })
 }
 
 type column struct {
@@ -63,17 +114,20 @@ type column struct {
 
 type ticket struct {
 	store.Order
-	// Stage is zero for a cancelled ticket.
-	Stage                   stage
-	Due, Collect, CallBack  string
-	AdvancePath, Announcing string
+	// Stage is zero for a ticket that is cancelled or done.
+	Stage                          stage
+	Food                           []Line
+	Placed, Due, Collect, CallBack string
+	// Change heads a ticket that was revised.
+	Change                      string
+	Path, PrintPath, Announcing string
 }
 
 const latestTickets = 6
 
 // Read returns a branch's board as it is now.
 func Read(ctx context.Context, s *store.Store, branchID string) (Board, error) {
-	snapshot, err := s.Snapshot(ctx, branchID)
+	b, err := s.Branch(ctx, branchID)
 	if err != nil {
 		return Board{}, err
 	}
@@ -81,22 +135,33 @@ func Read(ctx context.Context, s *store.Store, branchID string) (Board, error) {
 	if err != nil {
 		return Board{}, err
 	}
-	return boardOf(snapshot.Branch, orders), nil
+	earlier, err := s.EarlierTickets(ctx, orders)
+	if err != nil {
+		return Board{}, err
+	}
+	made := boardOf(b, orders, earlier)
+	done, err := s.JustDone(ctx, branchID)
+	for _, o := range done {
+		// One that was finished between the two readings stays where it was, until the next.
+		if !slices.ContainsFunc(orders, func(open store.Order) bool { return open.ID == o.ID }) {
+			made.Done = append(made.Done, ticketOf(b, o, nil))
+		}
+	}
+	return made, err
 }
 
-func boardOf(b branch.Branch, orders []store.Order) Board {
+func boardOf(b branch.Branch, orders []store.Order, earlier map[string][][]order.TicketLine) Board {
 	var made Board
 	for _, s := range stages {
 		made.Columns = append(made.Columns, column{stage: s})
 	}
 	open := 0
 	for _, o := range orders {
-		t := ticketOf(b, o)
+		t := ticketOf(b, o, earlier[o.ID])
 		// A cancelled ticket stays among the new ones, where a cook last saw it.
-		at := slices.IndexFunc(stages, func(s stage) bool { return s.Status == o.Status })
+		at := stageOf(o.Status)
 		c := &made.Columns[max(at, 0)]
 		if at >= 0 {
-			t.Stage = c.stage
 			c.Count++
 			open++
 		}
@@ -109,23 +174,42 @@ func boardOf(b branch.Branch, orders []store.Order) Board {
 	return made
 }
 
-func ticketOf(b branch.Branch, o store.Order) ticket {
-	t := ticket{
-		Order:       o,
-		Due:         b.Local(o.ReadyAt).Format("3:04 PM"),
-		Collect:     web.Money(o.Currency, o.Total),
-		CallBack:    web.Phone(o.Phone),
-		AdvancePath: web.BranchPath(b.ID) + "/orders/" + url.PathEscape(o.ID) + "/advance",
-		Announcing:  fmt.Sprintf("New ticket %d.", o.Number),
+// Clock writes a time as the branch's clock shows it, with the day unless that is today.
+func Clock(b branch.Branch, t time.Time) string {
+	layout := "3:04 PM"
+	if t = b.Local(t); t.Format(time.DateOnly) != b.Local(time.Now()).Format(time.DateOnly) {
+		layout = "Mon 3:04 PM"
+	}
+	if time.Since(t).Abs() > 6*24*time.Hour {
+		layout = "Jan 2, 3:04 PM"
 	}
 	if b.TimeZone == "" { // which is seldom the clock on the wall
-		t.Due += " UTC"
+		layout += " MST"
+	}
+	return t.Format(layout)
+}
+
+func ticketOf(b branch.Branch, o store.Order, earlier [][]order.TicketLine) ticket {
+	t := ticket{
+		Order: o, Food: Lines(o.Ticket),
+		Placed: b.Local(o.PlacedAt).Format("Jan 2, 3:04 PM"), Due: Clock(b, o.ReadyAt),
+		Collect: web.Money(o.Currency, o.Total), CallBack: web.Phone(o.Phone),
+		Path:       web.BranchPath(b.ID) + "/orders/" + url.PathEscape(o.ID),
+		PrintPath:  "/kitchen/print?" + url.Values{"branch": {b.ID}, "order": {o.ID}}.Encode(),
+		Announcing: fmt.Sprintf("New ticket %d.", o.Number),
+	}
+	if at := stageOf(o.Status); at >= 0 {
+		t.Stage = stages[at]
 	}
 	switch {
 	case o.Status == store.StatusCancelled:
 		t.Announcing = fmt.Sprintf("Ticket %d was cancelled.", o.Number)
-	case o.Revision > 1:
+	case len(earlier) > 0:
 		t.Announcing = fmt.Sprintf("Ticket %d was changed, revision %d.", o.Number, o.Revision)
+		t.Food, t.Change = Lines(o.Ticket, earlier...), "Changed: read it again"
+		if !slices.ContainsFunc(t.Food, Line.changed) {
+			t.Change = "Changed: same food, check the name and allergies"
+		}
 	}
 	return t
 }

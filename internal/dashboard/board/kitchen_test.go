@@ -5,6 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
+	"voiced/internal/branch"
 	"voiced/internal/dashboard/board"
 	"voiced/internal/dashboard/browsertest"
 	"voiced/internal/dashboard/orders"
@@ -19,26 +22,27 @@ func newSite(t *testing.T) *webtest.Site {
 
 func TestKitchenShift(t *testing.T) {
 	s := newSite(t)
-	tab := browsertest.Open(t)
-	tab.Go(s.URL + "/kitchen?branch=quay")
-	tab.Type("#token", "wrong\r")
-	tab.WaitFor(".notice", "not this server's API token")
-	tab.Type("#token", webtest.Token+"\r")
-	tab.WaitFor("#connection", "Live")
+	tab := s.Open(browsertest.Open(t, chromedp.Flag("autoplay-policy", "document-user-activation-required")), "/kitchen?branch=quay")
+	tab.WaitFor("#muted:not([hidden])", "Sound is blocked")
+	webtest.Look(t, tab, "kitchen-empty")
+	tab.Click("#muted")
+	tab.Wait(`document.getElementById("muted").hidden`)
+	browsertest.Eval[int](tab, `OscillatorNode.prototype.start = () => window.tones++, OscillatorNode.prototype.stop = () => {}, window.tones = 0`)
 
 	first := s.Draft(webtest.Markup)
 	first.Allergies = []order.Private{webtest.Private("peanuts"), webtest.Private("<i class=leak>")}
 	first.At = time.Now().Add(-20 * time.Minute)
 	s.Revise(first, webtest.Burgers, order.Line{SKU: "ODD", Quantity: 1})
 	tab.WaitFor("#announcer", "New ticket 1.")
+	tab.Wait(`tones === 2`)
 	webtest.WantTexts(t, tab, ".name", `<i class=leak>Al</i> data: "&amp;`)
 	webtest.WantTexts(t, tab, ".leak")
 	webtest.WantTexts(t, tab, ".phone", "312-555-0142")
 	webtest.WantTexts(t, tab, ".lines > li", "2 burger no onions extra bacon cola large", "1 <i class=leak>soup</i>")
 	webtest.WantTexts(t, tab, ".without", "no onions")
 	webtest.WantTexts(t, tab, ".flag", "Allergy: peanuts, <i class=leak>")
-	webtest.WantTexts(t, tab, ".total", "To collect $32.00")
-	webtest.WantTexts(t, tab, ".late .due", "Due "+first.At.Add(15*time.Minute).In(webtest.Must(time.LoadLocation("America/Chicago"))).Format("3:04 PM"))
+	webtest.WantTexts(t, tab, ".total", "Pickup · to collect $32.00")
+	webtest.WantTexts(t, tab, ".late .due", "Due "+board.Clock(branch.Branch{TimeZone: "America/Chicago"}, first.At.Add(15*time.Minute)))
 	tab.WaitFor(".age", " min ago")
 
 	// What happens while the server is away is there when it is back, once.
@@ -53,31 +57,46 @@ func TestKitchenShift(t *testing.T) {
 	tab.WaitFor("#connection", "Live")
 	webtest.WantTexts(t, tab, "#alarm", "")
 	webtest.WantTexts(t, tab, ".ticket h3", "Ticket #1", "Ticket #2", "Ticket #3")
-	webtest.WantTexts(t, tab, ".ticket + .ticket .flag", "Changed by the caller: read it again", "Cancelled: do not make")
+	webtest.WantTexts(t, tab, ".ticket + .ticket .flag", "Changed: read it again", "Cancelled: do not make")
+	webtest.WantTexts(t, tab, ".lines > li:has(.tag) :is(.item, .tag)", "burger", "Added", "fries", "Removed")
+	webtest.Look(t, tab, "kitchen")
 	webtest.WantTexts(t, tab, "#new-count", "2")
 
 	// A double tap moves one ticket one step, though the next ticket takes its place.
-	browsertest.Eval[bool](tab, `[...document.querySelectorAll("#new-tickets button")].map(b => b.click()) && true`)
+	browsertest.Eval[bool](tab, `[...document.querySelectorAll("#new-tickets .advance")].map(b => b.click()) && true`)
 	tab.WaitFor("#preparing-tickets h3", "#1")
 	pause := `new Promise(done => setTimeout(done, 450, true))`
 	browsertest.Eval[bool](tab, pause)
-	tab.Type("#preparing-tickets button", "\r")
+	tab.Type("#preparing-tickets .advance", "\r")
 	tab.WaitFor("#ready-tickets button:focus", "Picked up")
 	browsertest.Eval[bool](tab, pause)
-	tab.Click("#ready-tickets button")
-	tab.WaitFor("#ready-count", "0")
+	tab.Click("#ready-tickets .advance")
+	tab.WaitFor("#done-tickets b", "#1")
+	browsertest.Eval[bool](tab, pause)
+	tab.Click("#done-tickets .undo")
+	tab.WaitFor("#ready-count", "1")
+
+	// A late ticket's new time counts from now.
+	browsertest.Eval[bool](tab, pause)
+	tab.Click("#new-tickets .late .later")
+	tab.Wait(`!document.querySelector("#new-tickets .late")`)
 	var got []string
 	for _, o := range webtest.JSON[struct{ Orders []orders.Order }](s.Call("GET", webtest.API+"/orders", "", 200)).Orders {
 		got = append(got, string(o.Status))
 	}
-	if want := []string{"cancelled", "new", "done"}; !slices.Equal(got, want) {
+	if want := []string{"cancelled", "new", "ready"}; !slices.Equal(got, want) {
 		t.Errorf("statuses %q, want %q", got, want)
 	}
 
+	s.Open(tab, browsertest.Eval[string](tab, `document.querySelector("#ready-tickets a").getAttribute("href")`))
+	webtest.WantTexts(t, tab, ".paper :is(h3, .without)", "Ticket #1", "no onions")
+	webtest.Look(t, tab, "paper")
+	s.Open(tab, "/kitchen")
+
 	s.Stop()
 	browsertest.Eval[bool](tab, pause)
-	tab.Click("#new-tickets button")
-	tab.WaitFor("#toast", "#2: the server did not answer")
+	tab.Click("#new-tickets .advance")
+	tab.WaitFor("#toast", "#2: The server did not answer")
 	s.Start("another token")
 	tab.WaitFor("#alarm", "signed out")
 }

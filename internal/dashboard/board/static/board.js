@@ -14,6 +14,7 @@ const sources = new WeakMap();
 function redraw(html) {
   const next = new DOMParser().parseFromString(html, "text/html");
   const focused = document.activeElement?.closest(".ticket");
+  const later = document.activeElement?.matches(".later");
   const focusedList = focused?.closest("section");
   const shown = new Map([...board.querySelectorAll(".ticket")].map((ticket) => [ticket.id, ticket]));
   /** @type {(string | null)[]} */
@@ -24,7 +25,8 @@ function redraw(html) {
       const source = new XMLSerializer().serializeToString(ticket);
       if (old && sources.get(old) === source) return old;
       sources.set(ticket, source);
-      if (old?.getAttribute("data-news") !== ticket.getAttribute("data-news")) {
+      // A ticket that is done has no news, and one that is brought back is none.
+      if (ticket.hasAttribute("data-news") && !old?.matches("[data-status=done]") && old?.getAttribute("data-news") !== ticket.getAttribute("data-news")) {
         ticket.classList.add("fresh");
         ticket.addEventListener("animationend", () => ticket.classList.remove("fresh"));
         news.push(ticket.getAttribute("data-news"));
@@ -34,10 +36,13 @@ function redraw(html) {
     arrange(byId(list.id, HTMLElement), tickets);
   }
   for (const text of next.querySelectorAll("[data-text]")) setText(byId(text.id, HTMLElement), text.textContent ?? "");
-  if (news.length > 0) announcer.textContent = news.join(" ");
+  if (news.length > 0) {
+    announcer.textContent = news.join(" ");
+    board.dispatchEvent(new Event("news"));
+  }
   if (focused && !focused.contains(document.activeElement)) {
-    const target = document.getElementById(focused.id)?.querySelector("button") ?? focusedList?.querySelector("h2");
-    target?.focus({ preventScroll: true });
+    const target = document.getElementById(focused.id)?.querySelector(later ? ".later" : ".advance") ?? focusedList?.querySelector("h2");
+    if (target instanceof HTMLElement) target.focus({ preventScroll: true });
   }
 }
 

@@ -1,42 +1,45 @@
-// The kitchen's one tap, which moves a ticket on.
+// The kitchen's taps, its chime, and a screen that stays on.
 
-import { byId } from "/static/web/dom.js";
+import { call, toast } from "/static/web/api.js";
+import { byId, setText } from "/static/web/dom.js";
+import { chime, wantSound } from "./chime.js";
 
 /** A moved ticket's place is taken by the next, which the second half of a double tap would hit. */
 const DOUBLE_TAP_MS = 400;
 
-const toast = byId("toast", HTMLElement);
+const board = byId("board", HTMLElement);
 let lastTap = -Infinity;
-let toastTimer = 0;
 
-byId("board", HTMLElement).addEventListener("click", async ({ target, timeStamp }) => {
+board.addEventListener("click", async ({ target, timeStamp }) => {
   const button = target instanceof Element && target.closest("button");
   if (!button || button.ariaDisabled === "true" || timeStamp - lastTap < DOUBLE_TAP_MS) return;
+  const ticket = button.closest("li");
+  if (!ticket) return;
   lastTap = timeStamp;
   button.ariaDisabled = "true"; // Unlike `disabled`, this keeps the focus.
-  const fault = await advance(button);
+  // With the version that this screen showed, a ticket that has since changed is left alone.
+  const version = Number(ticket.dataset.version);
+  const { to, minutes } = button.dataset;
+  const { status, fault } = await (to
+    ? call("POST", `${ticket.dataset.path}/advance`, { status: to, version })
+    : call("POST", `${ticket.dataset.path}/postpone`, { minutes: Number(minutes), version }));
   button.ariaDisabled = null;
-  clearTimeout(toastTimer);
-  toast.textContent = fault && `#${button.dataset.number}: ${fault}`;
-  toastTimer = setTimeout(() => (toast.textContent = ""), 8000);
+  toast(fault && `#${ticket.dataset.number}: ${status === 409 ? "It had just changed, so nothing was done. Look at it again." : fault}`);
 });
 
-/**
- * Sends the version that this screen showed, so that a ticket that has since changed is not moved.
- * @param {HTMLButtonElement} button
- * @returns {Promise<string>} what went wrong, or nothing
- */
-async function advance({ dataset: { path = "", status, version } }) {
-  try {
-    const response = await fetch(path, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ status, version: Number(version) }),
-      signal: AbortSignal.timeout(10_000),
-    });
-    if (response.status === 409) return "it had just changed, so it was not moved. Look at it again.";
-    return response.ok ? "" : (await response.json()).detail;
-  } catch {
-    return "the server did not answer, so it may not have moved. It is safe to tap again.";
-  }
+wantSound();
+board.addEventListener("news", () => chime([784, 1047]));
+
+/** @type {WakeLockSentinel | undefined} */
+let lock;
+
+/** A browser lets the lock go whenever the page is hidden, and some give it only after a tap. */
+async function stayAwake() {
+  if (document.hidden || lock?.released === false) return;
+  lock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+  const why = isSecureContext ? "This browser will not keep the screen on" : "The screen can be kept on only over https";
+  setText(byId("awake", HTMLElement), lock ? "" : `${why}, so turn off this device's auto-lock.`);
 }
+
+void stayAwake();
+for (const event of ["visibilitychange", "click"]) document.addEventListener(event, stayAwake);

@@ -1,0 +1,5 @@
+// The print view's button.
+
+import { byId } from "/static/web/dom.js";
+
+byId("print", HTMLElement).addEventListener("click", () => print());
