@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"voiced/internal/branch"
 	"voiced/internal/orderbook"
@@ -30,13 +29,13 @@ func (k *Kitchen) Reject(ctx context.Context, branchID string, taskID int64, man
 
 func (k *Kitchen) decide(ctx context.Context, branchID string, taskID int64, manager string, approve bool) error {
 	var refusal error // which must commit, so the transaction does not return it
-	err := k.store.Transact(ctx, func(tx *store.Tx) error {
+	err := k.book.Transact(ctx, func(tx orderbook.Tx) error {
 		task, err := tx.LockTask(ctx, branchID, taskID)
 		if err != nil {
 			return err
 		}
 		if task.Kind != store.TaskApproval {
-			return fmt.Errorf("task %d is not an approval", taskID)
+			return fmt.Errorf("%w: task %d is not an approval", ErrConflict, taskID)
 		}
 		if err := tx.LockBranch(ctx, branchID); err != nil { // so that the rules hold until the commit
 			return err
@@ -81,11 +80,11 @@ func (k *Kitchen) decide(ctx context.Context, branchID string, taskID int64, man
 	return refusal
 }
 
-func conclude(ctx context.Context, tx *store.Tx, o store.OrderState, b branch.Branch, task store.Task, manager string, approve bool) error {
+func conclude(ctx context.Context, tx orderbook.Tx, o store.OrderState, b branch.Branch, task store.Task, manager string, approve bool) error {
 	if err := tx.Resolve(ctx, task.ID, manager); err != nil {
 		return err
 	}
-	now := time.Now()
+	now := tx.Now()
 	if !approve {
 		return orderbook.Cancel(ctx, tx, o, manager, store.ReasonRejected, now)
 	}
@@ -99,25 +98,15 @@ func conclude(ctx context.Context, tx *store.Tx, o store.OrderState, b branch.Br
 	return orderbook.TellCaller(ctx, tx, o, store.ReasonApproved)
 }
 
-// askApproval raises task for the order as it stands, and starts its timer.
-func askApproval(ctx context.Context, tx *store.Tx, o store.OrderState, rules branch.Approval, task store.Task) error {
-	task.Branch, task.Kind, task.Rules = o.Branch, store.TaskApproval, rules.Version()
-	task.OrderID, task.Revision, task.CallID = o.ID, o.Revision, o.CallID
-	if err := tx.Raise(ctx, task); err != nil {
-		return err
-	}
-	return tx.Wake(ctx, store.Timer{What: store.TimerApproval, OrderID: o.ID})
-}
-
 // askAgain replaces a task with one under the new rules. The caller was promised the same time.
-func askAgain(ctx context.Context, tx *store.Tx, o store.OrderState, rules branch.Approval, old store.Task) error {
+func askAgain(ctx context.Context, tx orderbook.Tx, o store.OrderState, rules branch.Approval, old store.Task) error {
 	if !old.Waiting() {
 		return nil
 	}
 	if err := tx.Withdraw(ctx, o.ID, store.TaskApproval); err != nil {
 		return err
 	}
-	return askApproval(ctx, tx, o, rules, store.Task{
+	return orderbook.AskApproval(ctx, tx, o, rules, store.Task{
 		Key: fmt.Sprintf("approval/%s/after/%d", o.ID, old.ID), Digest: old.Digest, DueAt: old.DueAt, Escalated: old.Escalated,
 	})
 }

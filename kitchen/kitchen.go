@@ -25,13 +25,16 @@ var (
 
 // Kitchen takes orders. It is safe for concurrent use, on any number of nodes.
 type Kitchen struct {
-	store *store.Store
+	book orderbook.Book
 	// deadline bounds one Place, with its retries.
 	deadline time.Duration
 }
 
 // New returns a Kitchen that keeps its orders in s.
-func New(s *store.Store) *Kitchen { return &Kitchen{store: s, deadline: 10 * time.Second} }
+func New(s *store.Store) *Kitchen { return On(orderbook.In(s)) }
+
+// On returns a Kitchen that keeps its orders in any book.
+func On(book orderbook.Book) *Kitchen { return &Kitchen{book: book, deadline: 10 * time.Second} }
 
 // Advance gives an order another status for a member of staff, who saw it at
 // version. It may go back, to undo a slip, but a cancelled order stays
@@ -43,29 +46,20 @@ func (k *Kitchen) Advance(ctx context.Context, branchID, orderID string, version
 	if actor == "" {
 		return errors.New("a change of status needs an actor")
 	}
-	return k.store.Transact(ctx, func(tx *store.Tx) error {
-		if err := tx.LockOrder(ctx, orderID); err != nil {
-			return err
-		}
-		o, err := tx.OrderState(ctx, orderID)
+	return k.book.Transact(ctx, func(tx orderbook.Tx) error {
+		o, err := lockSeen(ctx, tx, branchID, orderID, version)
 		switch {
 		case err != nil:
 			return err
-		case o.Branch != branchID:
-			return store.ErrNoOrder
-		case o.Status == store.StatusPending:
-			return fmt.Errorf("%w: it waits for a manager's approval", ErrConflict)
-		case o.Version != version:
-			return fmt.Errorf("%w: it is at version %d, not %d", ErrConflict, o.Version, version)
 		case o.Status == status:
 			return nil
 		case o.Status == store.StatusCancelled:
 			return fmt.Errorf("%w: it was cancelled", ErrConflict)
 		}
 		if status == store.StatusCancelled {
-			return orderbook.Cancel(ctx, tx, o, actor, store.ReasonCancelled, time.Now())
+			return orderbook.Cancel(ctx, tx, o, actor, store.ReasonCancelled, tx.Now())
 		}
 		o.Status = status
-		return orderbook.Save(ctx, tx, &o, actor, time.Now())
+		return orderbook.Save(ctx, tx, &o, actor, tx.Now())
 	})
 }

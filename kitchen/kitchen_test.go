@@ -22,15 +22,17 @@ var must = storetest.Must
 // shop is a kitchen on a database of its own, reached by a link that can fail.
 type shop struct {
 	*Kitchen
-	t    *testing.T
-	db   string
-	link *storetest.Link
+	t     *testing.T
+	db    string
+	link  *storetest.Link
+	store *store.Store
 }
 
 func newShop(t *testing.T) shop {
 	db := testenv.Postgres(t)
 	link := storetest.NewLink(t, db)
-	return shop{New(storetest.Seeded(t, link.URL)), t, db, link}
+	s := storetest.Seeded(t, link.URL)
+	return shop{New(s), t, db, link, s}
 }
 
 // caller is a call with a cart, about to say yes.

@@ -30,13 +30,13 @@ const (
 //
 // Place ignores the cancellation of ctx, since a hang-up must not undo a yes,
 // and returns within 10 seconds. With ErrUnknown the outcome is OutcomeUnknown.
-func (k *Kitchen) Place(ctx context.Context, log *store.CallLog, p order.Placement, record func(order.Outcome) []order.Record) (order.Outcome, error) {
+func (k *Kitchen) Place(ctx context.Context, log orderbook.Log, p order.Placement, record func(order.Outcome) []order.Record) (order.Outcome, error) {
 	if err := check(log, p); err != nil {
 		return order.Outcome{}, fmt.Errorf("place order %q: %w", p.OrderID, err)
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), k.deadline)
 	defer cancel()
-	run := placing{Placement: p, store: k.store, log: log, record: record}
+	run := placing{Placement: p, book: k.book, log: log, record: record}
 	for attempt := 1; ; attempt++ {
 		err := run.attempt(ctx)
 		if err == nil {
@@ -52,7 +52,7 @@ func (k *Kitchen) Place(ctx context.Context, log *store.CallLog, p order.Placeme
 	}
 }
 
-func check(log *store.CallLog, p order.Placement) error {
+func check(log orderbook.Log, p order.Placement) error {
 	switch {
 	case p.OrderID == "" || p.Revision < 1 || p.At.IsZero():
 		return errors.New("it needs an id, a revision from 1 and a time")
@@ -82,8 +82,8 @@ func keyOf(orderID string, revision int) store.Key {
 // placing is one Place, over all its attempts.
 type placing struct {
 	order.Placement
-	store  *store.Store
-	log    *store.CallLog
+	book   orderbook.Book
+	log    orderbook.Log
 	record func(order.Outcome) []order.Record
 
 	// outcome is the last one reached. While inDoubt, it may have been committed.
@@ -100,7 +100,7 @@ func (p *placing) attempt(ctx context.Context) error {
 	}
 	var claims []orderbook.Claim
 	if !p.Cancel {
-		m, err := p.store.Menu(ctx, p.MenuVersion)
+		m, err := p.book.Menu(ctx, p.MenuVersion)
 		if err != nil {
 			return err
 		}
@@ -109,7 +109,7 @@ func (p *placing) attempt(ctx context.Context) error {
 		}
 	}
 	repeat := false
-	err := p.store.Transact(ctx, func(tx *store.Tx) (err error) {
+	err := p.book.Transact(ctx, func(tx orderbook.Tx) (err error) {
 		if err := tx.LockOrder(ctx, p.OrderID); err != nil {
 			return err
 		}
@@ -119,7 +119,7 @@ func (p *placing) attempt(ctx context.Context) error {
 		if p.outcome, err = p.decide(ctx, tx, claims); err != nil {
 			return err
 		}
-		return tx.Append(ctx, p.log, p.record(p.outcome)...)
+		return p.account(ctx, tx)
 	})
 	if repeat { // which wrote nothing, so its commit does not matter
 		return nil
@@ -129,7 +129,7 @@ func (p *placing) attempt(ctx context.Context) error {
 }
 
 // findAnswer takes the outcome of an earlier commit, if there was one.
-func (p *placing) findAnswer(ctx context.Context, tx *store.Tx) (bool, error) {
+func (p *placing) findAnswer(ctx context.Context, tx orderbook.Tx) (bool, error) {
 	first, found, err := tx.Answer(ctx, keyOf(p.OrderID, p.Revision))
 	if err != nil {
 		return false, err
@@ -147,7 +147,7 @@ func (p *placing) findAnswer(ctx context.Context, tx *store.Tx) (bool, error) {
 }
 
 // decide writes the revision, or refuses it and writes nothing.
-func (p *placing) decide(ctx context.Context, tx *store.Tx, claims []orderbook.Claim) (order.Outcome, error) {
+func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderbook.Claim) (order.Outcome, error) {
 	o, err := tx.OrderState(ctx, p.OrderID)
 	switch {
 	case errors.Is(err, store.ErrNoOrder) && p.Cancel:
@@ -196,12 +196,12 @@ func (p *placing) decide(ctx context.Context, tx *store.Tx, claims []orderbook.C
 	if err := tx.Withdraw(ctx, o.ID, store.TaskApproval, store.TaskTellCaller, store.TaskDropped); err != nil {
 		return order.Outcome{}, err
 	}
-	if err := orderbook.Change(ctx, tx, &o, string(order.ActorCaller), p.At); err != nil {
+	if err := orderbook.Change(ctx, tx, &o, p.actor(), p.At); err != nil {
 		return order.Outcome{}, err
 	}
 	if o.Status == store.StatusPending {
 		ask := store.Task{Key: fmt.Sprintf("approval/%s/%d", o.ID, o.Revision), Digest: p.Digest, DueAt: outcome.DecideBy}
-		if err := askApproval(ctx, tx, o, b.Approval, ask); err != nil {
+		if err := orderbook.AskApproval(ctx, tx, o, b.Approval, ask); err != nil {
 			return order.Outcome{}, err
 		}
 	}
@@ -209,7 +209,7 @@ func (p *placing) decide(ctx context.Context, tx *store.Tx, claims []orderbook.C
 }
 
 // schedule gives an order its due time, and its ticket number if it has none.
-func schedule(ctx context.Context, tx *store.Tx, o *store.OrderState, b branch.Branch, at time.Time) (err error) {
+func schedule(ctx context.Context, tx orderbook.Tx, o *store.OrderState, b branch.Branch, at time.Time) (err error) {
 	o.ReadyAt = at.Add(b.Wait()).UTC().Truncate(time.Microsecond) // as PostgreSQL keeps it
 	if o.Number == 0 {
 		o.Day = b.Local(at).Format(time.DateOnly)

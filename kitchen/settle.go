@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"voiced/internal/orderbook"
 	"voiced/internal/store"
 	"voiced/order"
 )
@@ -12,7 +13,7 @@ import (
 // raises a task that says which. It never places the order: by now the caller
 // may have given it to a person. It is safe to repeat.
 func (k *Kitchen) Settle(ctx context.Context, p order.Placement) error {
-	return k.store.Transact(ctx, func(tx *store.Tx) error {
+	return k.book.Transact(ctx, func(tx orderbook.Tx) error {
 		// The commit in doubt held this lock until it ended, so the look is final.
 		if err := tx.LockOrder(ctx, p.OrderID); err != nil {
 			return err

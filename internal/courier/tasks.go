@@ -13,20 +13,20 @@ import (
 var ErrWrongAction = errors.New("an approval is approved or rejected, a stuck delivery is retried or resolved, and any other task is resolved")
 
 // Retry sends a dead letter, or a ticket that needs checking, again under its key.
-func (s *Service) Retry(ctx context.Context, branchID string, taskID int64, actor string) error {
-	return s.closeTask(ctx, branchID, taskID, actor, "retry", func(r *store.Route, key string) error { return r.Retry(key, time.Now()) })
+func (d Desk) Retry(ctx context.Context, branchID string, taskID int64, actor string) error {
+	return d.closeTask(ctx, branchID, taskID, actor, "retry", (*store.Route).Retry)
 }
 
 // Resolve closes a task that actor has seen to. An approval needs a decision instead.
-func (s *Service) Resolve(ctx context.Context, branchID string, taskID int64, actor string) error {
-	return s.closeTask(ctx, branchID, taskID, actor, "resolve", func(r *store.Route, key string) error {
+func (d Desk) Resolve(ctx context.Context, branchID string, taskID int64, actor string) error {
+	return d.closeTask(ctx, branchID, taskID, actor, "resolve", func(r *store.Route, key string, _ time.Time) error {
 		r.Handle(key)
 		return nil
 	})
 }
 
-func (s *Service) closeTask(ctx context.Context, branchID string, taskID int64, actor, action string, unstick func(r *store.Route, key string) error) error {
-	return s.store.Transact(ctx, func(tx *store.Tx) error {
+func (d Desk) closeTask(ctx context.Context, branchID string, taskID int64, actor, action string, unstick func(r *store.Route, key string, now time.Time) error) error {
+	return d.Orders.Transact(ctx, func(tx orderbook.Tx) error {
 		task, err := tx.LockTask(ctx, branchID, taskID)
 		if err != nil {
 			return err
@@ -51,7 +51,7 @@ func (s *Service) closeTask(ctx context.Context, branchID string, taskID int64, 
 			if r.ReceiverID != task.ReceiverID {
 				return nil
 			}
-			return unstick(r, task.DeliveryKey)
+			return unstick(r, task.DeliveryKey, tx.Now())
 		})
 	})
 }

@@ -47,7 +47,7 @@ func (r *Route) Next(now time.Time, t Timing, canAsk bool) Action {
 			return Action{}
 		}
 		p := &r.Parcels[i]
-		switch due := p.due(t); {
+		switch due := latest(p.due(t), r.clearAt(i, t)); {
 		case now.Before(due):
 			return Action{Until: due}
 		case p.open():
@@ -70,6 +70,23 @@ func (p Parcel) due(t Timing) time.Time {
 		return p.Due
 	}
 	return latest(p.At.Add(t.Grace), earliest(p.Due, p.At.Add(t.MaxDelay)))
+}
+
+// clearAt is when the parcel at i can no longer overtake one in doubt, which
+// the receiver may still be at work on after its attempt has failed.
+func (r *Route) clearAt(i int, t Timing) (at time.Time) {
+	next := r.Parcels[i]
+	for _, p := range r.Parcels[:i] {
+		if !p.Doubt || next.Attempts > 0 {
+			continue
+		}
+		began := p.Due // at the latest
+		if next.Void {
+			began = earliest(began, next.At)
+		}
+		at = latest(at, began.Add(t.Timeout+t.Slack))
+	}
+	return at
 }
 
 func (r *Route) begin(i int) {
@@ -117,6 +134,7 @@ func (r *Route) Finish(attempt Parcel, result delivery.Result, now time.Time, t 
 	}
 	p.State, p.Due = Waiting, retryAt
 	if p.Doubt && !r.Policy.Deduplicates && !canAsk || p.Attempts-p.Spent >= r.Policy.MaxAttempts || !retryAt.Before(p.Since.Add(r.Policy.Deadline)) {
+		p.Due = now
 		r.giveUp(p)
 	}
 	return true

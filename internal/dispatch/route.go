@@ -119,7 +119,8 @@ func (r *Route) key(revision int, void bool) string {
 // Like Hold and Void, it is safe to repeat.
 func (r *Route) Queue(revision int, at time.Time) { r.add(revision, false, Waiting, at) }
 
-// Hold adds a revision that is not to be sent yet. Those before it never will be.
+// Hold adds a revision that is not to be sent yet, or takes back one that is
+// Unsent. Those before it never will be sent.
 func (r *Route) Hold(revision int, at time.Time) { r.add(revision, false, Held, at) }
 
 // Void withdraws the order, which is at the given revision.
@@ -129,7 +130,7 @@ func (r *Route) add(revision int, void bool, state State, at time.Time) {
 	next := Parcel{Key: r.key(revision, void), Revision: revision, Void: void, State: state, At: at, Since: at}
 	if p := r.find(next.Key); p == nil {
 		r.Parcels = append(r.Parcels, next)
-	} else if p.State == Held {
+	} else if p.State == Held || state == Held && p.Unsent() {
 		*p = next
 	}
 	r.prune()
@@ -209,6 +210,9 @@ func (r *Route) reached(n int) bool {
 
 // Busy reports whether Next has anything left to do, now or later.
 func (r *Route) Busy() bool { return slices.ContainsFunc(r.Parcels, Parcel.live) }
+
+// Unsent reports whether the parcel waits its turn, and the receiver certainly does not have it.
+func (p Parcel) Unsent() bool { return p.State == Waiting && !p.Reached }
 
 func (p Parcel) open() bool  { return p.State == Sending || p.State == Asking }
 func (p Parcel) live() bool  { return p.State == Waiting || p.open() }

@@ -12,18 +12,18 @@ import (
 )
 
 // Save writes an order's next version, for a change that receivers do not hear of.
-func Save(ctx context.Context, tx *store.Tx, o *store.OrderState, actor string, at time.Time) error {
+func Save(ctx context.Context, tx Tx, o *store.OrderState, actor string, at time.Time) error {
 	o.Version++
 	return tx.SaveOrder(ctx, *o, actor, at)
 }
 
 // Change is Save for a new revision, an approval or a cancel. It queues what
 // each receiver is to be told.
-func Change(ctx context.Context, tx *store.Tx, o *store.OrderState, actor string, at time.Time) error {
+func Change(ctx context.Context, tx Tx, o *store.OrderState, actor string, at time.Time) error {
 	if err := Save(ctx, tx, o, actor, at); err != nil {
 		return err
 	}
-	now := time.Now() // not at: a commit can come seconds after its yes
+	now := tx.Now() // not at: a commit can come seconds after its yes
 	return Reroute(ctx, tx, *o, func(r *store.Route) error {
 		switch o.Status {
 		case store.StatusCancelled:
@@ -38,7 +38,7 @@ func Change(ctx context.Context, tx *store.Tx, o *store.OrderState, actor string
 }
 
 // Reroute changes an order's routes, and wakes those that it leaves with work to do.
-func Reroute(ctx context.Context, tx *store.Tx, o store.OrderState, change func(*store.Route) error) error {
+func Reroute(ctx context.Context, tx Tx, o store.OrderState, change func(*store.Route) error) error {
 	routes, err := tx.Routes(ctx, o)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func Reroute(ctx context.Context, tx *store.Tx, o store.OrderState, change func(
 
 // Cancel undoes an order without its caller: it gives the stock back, voids
 // the tickets, and flags the caller to be told the reason. A repeat changes nothing.
-func Cancel(ctx context.Context, tx *store.Tx, o store.OrderState, actor, reason string, at time.Time) error {
+func Cancel(ctx context.Context, tx Tx, o store.OrderState, actor, reason string, at time.Time) error {
 	if o.Status == store.StatusCancelled {
 		return nil
 	}
@@ -79,7 +79,7 @@ func Cancel(ctx context.Context, tx *store.Tx, o store.OrderState, actor, reason
 }
 
 // TellCaller flags an order's caller to be told, in place of any older news.
-func TellCaller(ctx context.Context, tx *store.Tx, o store.OrderState, reason string) error {
+func TellCaller(ctx context.Context, tx Tx, o store.OrderState, reason string) error {
 	if err := tx.Withdraw(ctx, o.ID, store.TaskTellCaller); err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func Claims(m *menu.Menu, lines []order.Line) ([]Claim, error) {
 // Hold makes an order hold what claims need: it takes what the order lacks and
 // gives back the rest. Or it changes nothing, and returns the first claim that
 // is short. What the order already holds is never short. It needs the branch's lock.
-func Hold(ctx context.Context, tx *store.Tx, o *store.OrderState, claims []Claim, at time.Time) (*Claim, error) {
+func Hold(ctx context.Context, tx Tx, o *store.OrderState, claims []Claim, at time.Time) (*Claim, error) {
 	limits, err := tx.Stock(ctx, o.Branch, at)
 	if err != nil {
 		return nil, err

@@ -18,6 +18,9 @@ type Route struct {
 	stored []dispatch.Parcel
 }
 
+// Loaded returns a route as it was read from a book other than the store.
+func Loaded(r dispatch.Route) *Route { return &Route{r, slices.Clone(r.Parcels)} }
+
 const parcelColumns = `key, revision, void, state, type, at, since, due, attempts, spent, doubt, reached, detail`
 
 // Routes returns a route for each receiver of an order's branch, and for each
@@ -87,7 +90,7 @@ func (t *Tx) SaveRoute(ctx context.Context, o OrderState, r *Route) error {
 		var err error
 		switch e.Kind {
 		case dispatch.Alert:
-			err = t.Raise(ctx, stuckTask(o, r.ReceiverID, e.Parcel))
+			err = t.Raise(ctx, StuckTask(o, r.ReceiverID, e.Parcel))
 		case dispatch.Clear:
 			_, err = t.tx.Exec(ctx, withdraw+`order_id = $1 AND delivery_key = $2`, o.ID, e.Parcel.Key)
 		}
@@ -98,7 +101,8 @@ func (t *Tx) SaveRoute(ctx context.Context, o OrderState, r *Route) error {
 	return nil
 }
 
-func stuckTask(o OrderState, receiverID string, p dispatch.Parcel) Task {
+// StuckTask is the task that a dispatch.Alert raises.
+func StuckTask(o OrderState, receiverID string, p dispatch.Parcel) Task {
 	task := Task{
 		Key: fmt.Sprintf("delivery/%s/%d", p.Key, p.Since.UnixMicro()), Branch: o.Branch, Kind: TaskDeadLetter, Reason: ReasonTicket, Detail: p.Detail,
 		OrderID: o.ID, Revision: p.Revision, CallID: o.CallID, ReceiverID: receiverID, DeliveryKey: p.Key,
