@@ -43,13 +43,18 @@ func (st *step) clearYes() bool {
 		})
 }
 
+// SecondMark stands for the warning of a second order as Digest does for the
+// read-back, so that a yes said twice does not answer both.
+func (s State) SecondMark() string { return "second " + s.Digest }
+
 // confirm places the order, if the yes came after this very order was heard.
 func (st *step) confirm() bool {
-	if digest := st.digest(); digest != st.Digest || digest != st.in.Heard {
+	second := st.before.Asked.Kind == order.AskSecond
+	if digest := st.digest(); digest != st.Digest || !second && digest != st.in.Heard {
 		st.refuse(order.Refusal{Reason: order.RefusedNotHeard})
 		return false
 	}
-	if st.before.Asked.Kind == order.AskConfirm && st.repeats() {
+	if second && st.in.Heard != st.SecondMark() || !second && st.repeats() {
 		st.ask(order.Question{Kind: order.AskSecond})
 		return true
 	}

@@ -113,6 +113,8 @@ func (st *step) wish(kind order.IntentKind) bool {
 // toStaff hands over a matter that the agent cannot settle, and drops it if nobody is there.
 func (st *step) toStaff(why order.HandoffReason) bool {
 	st.note(order.EventPassed)
+	st.forget(order.IntentEdit) // what was meant for the earlier order does not begin another
+	st.forget(order.IntentClarify)
 	return st.handOff(why)
 }
 
@@ -213,16 +215,27 @@ func (s *State) adopt(content string) {
 }
 
 // repeats reports whether the cart is so like the caller's unfinished order
-// that they may be ordering it again by mistake: half its items or more are in it.
+// that they may be ordering it again by mistake: half the items of either, or
+// more, are in the other.
 func (st *step) repeats() bool {
 	if st.Earlier == nil || st.Earlier.Stage == order.StageCart || st.Placed != nil {
 		return false
 	}
+	now, before := items(st.Cart.Lines()), items(st.Earlier.Lines)
 	shared := 0
-	for _, entry := range st.Cart {
-		if slices.ContainsFunc(st.Earlier.Lines, func(l order.Line) bool { return l.SKU == entry.SKU }) {
+	for _, sku := range now {
+		if slices.Contains(before, sku) {
 			shared++
 		}
 	}
-	return 2*shared >= len(st.Cart)
+	return shared > 0 && 2*shared >= min(len(now), len(before))
+}
+
+func items(lines []order.Line) (skus []string) {
+	for _, l := range lines {
+		if !slices.Contains(skus, l.SKU) {
+			skus = append(skus, l.SKU)
+		}
+	}
+	return skus
 }

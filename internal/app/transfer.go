@@ -31,7 +31,11 @@ func (a *App) staff(ctx context.Context, info telephony.Info) string {
 
 // staffAt gives no number where a transfer could come straight back: the call
 // came by way of the staff's phone, or looks like a transfer that is ringing it.
+// Nor does it give an extension to a line that cannot dial one.
 func (a *App) staffAt(ctx context.Context, b branch.Branch, info telephony.Info) string {
+	if branch.IsExtension(b.StaffNumber) && info.Kind != "sip" {
+		return ""
+	}
 	if byWayOfStaff(b, info) || info.From != "" && a.ringsForAnother(ctx, info) {
 		return ""
 	}
@@ -39,6 +43,9 @@ func (a *App) staffAt(ctx context.Context, b branch.Branch, info telephony.Info)
 }
 
 func byWayOfStaff(b branch.Branch, info telephony.Info) bool {
+	if branch.IsExtension(b.StaffNumber) {
+		return info.ForwardedFrom == b.StaffNumber || info.From == b.StaffNumber
+	}
 	return branch.SameNumber(info.ForwardedFrom, b.StaffNumber) || branch.SameNumber(info.From, b.StaffNumber)
 }
 
@@ -109,7 +116,9 @@ func (l *waitingLine) Transfer(ctx context.Context, number string) error {
 	limited, cancel = context.WithTimeout(ctx, time.Second)
 	defer cancel()
 	l.app.onTransfer(limited, l.Info(), progress)
-	if l.returned = l.mayReturn && errors.Is(err, telephony.ErrNoAnswer) && l.dialog.State().Ending == order.EndHandoff; l.returned {
+	// After a commit with no reply, the dialog may not know what the log holds.
+	state := l.dialog.State()
+	if l.returned = l.mayReturn && errors.Is(err, telephony.ErrNoAnswer) && state.Ending == order.EndHandoff && state.Handoff != order.HandoffUncertain; l.returned {
 		return nil
 	}
 	return err

@@ -10,15 +10,7 @@ import (
 // comeBack speaks to a caller who has been here before: on an earlier call, on
 // a stream that broke, or before a transfer.
 func (w *writer) comeBack() {
-	w.each(order.EventStarted, func(e order.Event) {
-		switch {
-		case e.Earlier == nil:
-		case e.Earlier.Stage == order.StageCart:
-			w.say("On your last call I had "+List(lines(w.Menu, order.Merge(w.Menu, e.Earlier.Lines)), "and"), "That wasn't placed.")
-		default:
-			w.say(standing(*e.Earlier, w.Now))
-		}
-	})
+	w.each(order.EventStarted, func(e order.Event) { w.earlier(e.Earlier) })
 	w.each(order.EventTold, func(e order.Event) { w.say(standing(*e.Earlier, w.Now)) })
 	if w.has(order.EventReturned) {
 		w.say(nobodyAnswered)
@@ -29,6 +21,19 @@ func (w *writer) comeBack() {
 	if w.has(order.EventResumed) {
 		w.say(lostYou)
 		w.soFar()
+		if asked := w.After.Asked.Kind; asked == order.AskEarlier || asked == order.AskResume { // the greeting may not have played
+			w.earlier(w.After.Earlier)
+		}
+	}
+}
+
+func (w *writer) earlier(e *order.Earlier) {
+	switch {
+	case e == nil:
+	case e.Stage == order.StageCart:
+		w.say("On your last call I had "+List(lines(w.Menu, order.Merge(w.Menu, e.Lines)), "and"), "That wasn't placed.")
+	default:
+		w.say(standing(*e, w.Now))
 	}
 }
 

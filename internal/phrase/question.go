@@ -22,6 +22,9 @@ func (w *writer) question(q order.Question) {
 		w.say(stillThere)
 	}
 	w.each(order.EventReadBack, func(e order.Event) { w.readBack(e.Digest) })
+	if q.Kind == order.AskSecond {
+		w.phrases = append(w.phrases, Phrase{Text: haveOne, ReadBack: w.After.SecondMark()})
+	}
 	w.say(w.questionText(q))
 }
 
