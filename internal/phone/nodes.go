@@ -90,6 +90,16 @@ func (c *Call) Breaks() []Break {
 	return slices.DeleteFunc(slices.Clone(c.breaks), func(b Break) bool { return b.Mended.IsZero() })
 }
 
+// BrokeAt returns when the call's socket last closed, or zero.
+func (c *Call) BrokeAt() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.breaks) == 0 {
+		return time.Time{}
+	}
+	return c.breaks[len(c.breaks)-1].At
+}
+
 // Cut breaks the call's socket, as a failing network would.
 func (c *Call) Cut() {
 	c.mu.Lock()
