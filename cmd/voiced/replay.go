@@ -59,7 +59,7 @@ func replayAll(ctx context.Context, s *store.Store) error {
 				return err
 			}
 			skipped, err := checker.Check(ctx, records)
-			if difference := new(replay.Difference); errors.As(err, &difference) {
+			if difference := new(replay.DifferenceError); errors.As(err, &difference) {
 				fmt.Println(difference)
 				differ++
 			} else if err != nil {

@@ -57,7 +57,7 @@ func countDigits(run string) (n int) {
 		switch {
 		case part[0] <= '9':
 			n += len(part)
-		case tens, strings.HasSuffix(part, "teen"), strings.Contains(" ten eleven twelve hundred thousand triple ", " "+part+" "):
+		case tens, strings.HasSuffix(part, "teen"), slices.Contains([]string{"ten", "eleven", "twelve", "hundred", "thousand", "triple"}, part):
 			n += 2
 		case !afterTens: // "forty two" is two digits
 			n++

@@ -115,7 +115,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 	m, state := d.cfg.Agent.menu, s.after.state
 	stands := d.cfg.Agent.machine.Stands(state)
 	said := phrase.Compose(phrase.Scene{
-		Menu: m, Snapshot: d.branch, Now: s.record.Input.At,
+		Menu: m, Branch: d.branch.Branch, SoldOut: d.branch.SoldOut, Now: s.record.Input.At,
 		Before: s.before.state, After: state, Events: s.record.Events, Stands: stands,
 		Answers: s.answers, Last: s.before.last,
 	})

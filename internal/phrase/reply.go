@@ -26,8 +26,10 @@ type Phrase struct {
 
 // Scene is one step of a call, and all that is needed to speak of it.
 type Scene struct {
-	Menu *menu.Menu
-	branch.Snapshot
+	Menu   *menu.Menu
+	Branch branch.Branch
+	// SoldOut holds SKUs, and options as "group id/option id".
+	SoldOut       []string
 	Now           time.Time
 	Before, After orderfsm.State
 	Events        []order.Event

@@ -30,25 +30,25 @@ const maxMachines = 256
 // New returns a checker.
 func New(menus Menus) *Checker { return &Checker{menus, map[string]*orderfsm.Machine{}} }
 
-// Difference is the first step at which a call does not replay.
-type Difference struct {
+// DifferenceError is the first step at which a call does not replay.
+type DifferenceError struct {
 	CallID           string
 	Seq              int
 	Stored, Replayed []byte
 }
 
-func (d *Difference) Error() string {
+func (d *DifferenceError) Error() string {
 	return fmt.Sprintf("call %s differs at step %d\n  stored:   %s\n  replayed: %s", d.CallID, d.Seq, d.Stored, d.Replayed)
 }
 
-// Check returns a *Difference if the call's steps do not give its events. It
+// Check returns a *DifferenceError if the call's steps do not give its events. It
 // also counts the steps that another version of the machine decided: their
 // events are taken as stored, and the steps after them are checked as usual.
 func (c *Checker) Check(ctx context.Context, records []order.Record) (older int, err error) {
 	var state orderfsm.State
 	for i, r := range records {
 		if r.Seq != i+1 {
-			return older, &Difference{r.CallID, i + 1, []byte("no such step"), []byte("nothing")}
+			return older, &DifferenceError{r.CallID, i + 1, []byte("no such step"), []byte("nothing")}
 		}
 		if r.MachineVersion > orderfsm.Version {
 			return older, fmt.Errorf("call %s, step %d, was decided by a newer voiced (machine version %d)", r.CallID, r.Seq, r.MachineVersion)
@@ -72,7 +72,7 @@ func (c *Checker) compare(ctx context.Context, state orderfsm.State, r order.Rec
 	}
 	_, events, _ := machine.Step(state, r.Input)
 	if stored, replayed := encode(r.Events), encode(events); !bytes.Equal(stored, replayed) {
-		return &Difference{r.CallID, r.Seq, stored, replayed}
+		return &DifferenceError{r.CallID, r.Seq, stored, replayed}
 	}
 	return nil
 }

@@ -104,7 +104,7 @@ func TestADifferenceNamesItsStep(t *testing.T) {
 	altered, holed := load(t, "order"), load(t, "order")
 	altered[2].Input.Intents[0].Lines[0].Quantity++
 	for want, records := range map[int][]order.Record{3: altered, 2: append(holed[:1], holed[2:]...)} {
-		var difference *replay.Difference
+		var difference *replay.DifferenceError
 		if _, err := replay.New(keptMenus{}).Check(t.Context(), records); !errors.As(err, &difference) || difference.Seq != want {
 			t.Errorf("got %v, want a difference at step %d", err, want)
 		}
