@@ -20,7 +20,7 @@ type Branch struct {
 	TimeZone string `json:"time_zone,omitempty"`
 	// Numbers are the E.164 numbers that reach the branch.
 	Numbers []string `json:"numbers,omitempty"`
-	// StaffNumber is where a caller is put through to a person.
+	// StaffNumber is where a caller is put through to a person: E.164, or an extension of a PBX.
 	StaffNumber string `json:"staff_number,omitempty"`
 	// SharedNumbers are callers' numbers that many people use, such as a hotel's.
 	SharedNumbers []string `json:"shared_numbers,omitempty"`
@@ -125,8 +125,8 @@ func (b Branch) Validate() error {
 			return fmt.Errorf("the shared number %q is not in E.164 form, like +13125550100", number)
 		}
 	}
-	if b.StaffNumber != "" && !validNumber.MatchString(b.StaffNumber) {
-		return fmt.Errorf("the staff number %q is not in E.164 form, like +13125550100", b.StaffNumber)
+	if b.StaffNumber != "" && !validNumber.MatchString(b.StaffNumber) && !IsExtension(b.StaffNumber) {
+		return fmt.Errorf("the staff number %q is not in E.164 form, like +13125550100, or an extension of 2 to 6 digits", b.StaffNumber)
 	}
 	if b.WaitMinutes < 0 || b.WaitMinutes > 240 {
 		return fmt.Errorf("a wait of %d minutes is outside 1 to 240", b.WaitMinutes)

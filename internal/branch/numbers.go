@@ -8,6 +8,11 @@ import (
 // minDigits is the length of the shortest phone number. Anything shorter is an extension.
 const minDigits = 7
 
+// IsExtension reports a number that only a PBX can dial.
+func IsExtension(number string) bool {
+	return len(number) >= 2 && len(number) < minDigits && strings.Trim(number, "0123456789") == ""
+}
+
 // SameNumber reports whether two phone numbers are one, though either may lack
 // its country code, or have a trunk prefix in its place.
 func SameNumber(a, b string) bool {
