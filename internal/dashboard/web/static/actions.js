@@ -57,13 +57,13 @@ function showFault(form, fault) {
   const note = element("p", "fault", fault.replace(/^\w+/, (name) => name.replaceAll("_", " ")));
   note.role = "alert";
   note.dataset.added = "";
-  form.append(note);
-  note.scrollIntoView({ block: "nearest" });
   const field = form.elements.namedItem(fault.split(/[ :]/)[0].toLowerCase());
   if (field instanceof HTMLElement) {
     field.ariaInvalid = "true";
+    (field.closest(".field") ?? form).append(note);
     field.focus();
-  }
+  } else form.append(note);
+  note.scrollIntoView({ block: "nearest" });
 }
 
 /**
@@ -76,6 +76,7 @@ async function act(button, form) {
   const body = JSON.parse(given ?? "{}");
   if (form) addFields(form, body);
   const source = form ?? button;
+  const live = source.closest("[data-live]");
   source.dispatchEvent(new CustomEvent("api-send", { bubbles: true, detail: body }));
   button.ariaDisabled = "true"; // Unlike `disabled`, this keeps the focus.
   const [method, path] = api.split(" ");
@@ -87,7 +88,7 @@ async function act(button, form) {
     source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
     if (then?.startsWith("/")) return location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
     source.closest("dialog")?.close();
-    if (!then && !source.closest("[data-live]")) await refresh();
+    if (!then && !live) await refresh();
     if (!then) form?.reset();
     toast(done ?? "");
     if (result) reveal(document.getElementById(result), answer);
