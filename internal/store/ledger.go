@@ -116,5 +116,6 @@ func (t *Tx) SaveRevision(ctx context.Context, key Key, p order.Placement, outco
 	if err := queueTexts(&batch, p.CallID, append([]order.Private{p.Name, p.Phone}, p.Allergies...)); err != nil {
 		return err
 	}
+	queueSearchable(&batch, p.Name.Ref, p.Phone.Ref)
 	return t.tx.SendBatch(ctx, &batch).Close()
 }

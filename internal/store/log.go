@@ -100,6 +100,7 @@ func (l *CallLog) append(ctx context.Context, q querier, records []order.Record)
 	if err := queueTexts(&batch, l.callID, texts); err != nil {
 		return err
 	}
+	l.queueHistory(&batch, records)
 	err := q.SendBatch(ctx, &batch).Close()
 	switch sqlState(err) {
 	case wrongEpoch:

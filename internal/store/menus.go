@@ -17,6 +17,10 @@ func (s *Store) SaveMenu(ctx context.Context, branchID string, m *menu.Menu) err
 }
 
 func (t *Tx) saveMenu(ctx context.Context, branchID string, m *menu.Menu) error {
+	return t.saveMenuAs(ctx, branchID, "", m)
+}
+
+func (t *Tx) saveMenuAs(ctx context.Context, branchID, actor string, m *menu.Menu) error {
 	old, err := t.Snapshot(ctx, branchID)
 	if err != nil || old.MenuVersion == m.Version() {
 		return err
@@ -31,7 +35,7 @@ func (t *Tx) saveMenu(ctx context.Context, branchID string, m *menu.Menu) error 
 	}
 	var batch pgx.Batch
 	batch.Queue(`INSERT INTO menus (version, content) VALUES ($1, $2) ON CONFLICT DO NOTHING`, m.Version(), content)
-	batch.Queue(`INSERT INTO branch_menus (branch_id, menu_version) VALUES ($1, $2)`, branchID, m.Version())
+	batch.Queue(`INSERT INTO branch_menus (branch_id, menu_version, actor) VALUES ($1, $2, $3)`, branchID, m.Version(), actor)
 	batch.Queue(`UPDATE branches SET menu_version = $2 WHERE id = $1`, branchID, m.Version())
 	return t.tx.SendBatch(ctx, &batch).Close()
 }
