@@ -8,6 +8,7 @@
 //   data-result   the id of an element to reveal, whose [data-show="field"] are filled from the answer
 //
 // The element gets "api-send", whose detail is the body to be changed, and "api-done", whose detail is the answer.
+// To show faults itself, it cancels "api-fault", whose detail is the words, or empty on success.
 
 import { call, refresh, toast } from "./api.js";
 import { element } from "./dom.js";
@@ -82,8 +83,9 @@ async function act(button, form) {
   const [method, path] = api.split(" ");
   const { fault, answer } = await call(method, path, body);
   const host = form ?? button.closest("dialog")?.querySelector("form"); // A dialog would hide a toast.
-  if (host?.isConnected) showFault(host, fault);
-  else if (fault) toast(fault);
+  const unshown = source.dispatchEvent(new CustomEvent("api-fault", { bubbles: true, cancelable: true, detail: fault }));
+  if (unshown && host?.isConnected) showFault(host, fault);
+  else if (unshown && fault) toast(fault);
   if (!fault) {
     source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
     if (then?.startsWith("/")) return location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
