@@ -30,7 +30,9 @@ type Index struct {
 type name struct {
 	words, stems []string
 	// needed has a bit for each word that must be said for the name to be whole.
-	needed  uint64
+	needed uint64
+	// head is the place of the word that says what kind of thing it is.
+	head    int
 	entries []Entry
 }
 
@@ -62,7 +64,7 @@ func New(m *menu.Menu) *Index {
 }
 
 var (
-	listNumber = regexp.MustCompile(`^(?:#|[Nn]o\.? ?)?([A-Za-z]?\d{1,3}[A-Za-z]?)[.):]\s+(\pL.*)`)
+	listNumber = regexp.MustCompile(`^(?:(?:#|[Nn]o\.? ?)(\d{1,3})[.):]?|([A-Za-z]?\d{1,3}[A-Za-z]?)[.):])\s+(\pL.*)`)
 	brackets   = regexp.MustCompile(`\([^)]*\)|\[[^\]]*\]`)
 )
 
@@ -73,11 +75,21 @@ func spokenForms(text string) []string {
 	if parts == nil {
 		return []string{text}
 	}
-	return []string{parts[2], "number " + parts[1], "number " + parts[1] + " " + parts[2]}
+	number, rest := "number "+parts[1]+parts[2], parts[3]
+	forms := []string{rest, number, number + " " + rest}
+	if parts[1] != "" {
+		forms = append(forms, text)
+	}
+	return forms
 }
 
 // links are the words of a name that callers leave out or change freely.
 var links = map[string]bool{"and": true, "with": true, "of": true, "the": true, "a": true, "in": true, "on": true, "or": true}
+
+// measures are the words that end a name such as "Cola 1.5 ltr".
+var measures = map[string]bool{
+	"liter": true, "milliliter": true, "cl": true, "ounce": true, "inch": true, "piece": true, "gram": true, "g": true, "l": true,
+}
 
 func (x *Index) addName(known map[string]*name, text string, e Entry) {
 	words := english.Words(text)
@@ -96,8 +108,12 @@ func (x *Index) addName(known map[string]*name, text string, e Entry) {
 				x.byStem[stem] = append(x.byStem[stem], n)
 			}
 			n.stems = append(n.stems, stem)
-			if !links[w] && slices.Contains(outside, w) {
+			instruction := i == 0 && e.Option != nil && (w == "add" || w == "sub" || w == "substitute")
+			if !links[w] && !instruction && slices.Contains(outside, w) {
 				n.needed |= 1 << i
+				if !isNumber(w) && !measures[stem] {
+					n.head = i
+				}
 			}
 		}
 		if n.needed == 0 {

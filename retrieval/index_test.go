@@ -43,7 +43,7 @@ func TestSpot(t *testing.T) {
 		"knish":          "KNISH partial",
 		"2 knish":        "",
 		"no beans":       "none",
-		"beans":          "",
+		"beans":          "none denied",
 		"salami":         "",
 	} {
 		var got string
@@ -53,9 +53,9 @@ func TestSpot(t *testing.T) {
 				continue
 			}
 			got = id(m.Entries[0])
-			for i, flawed := range []bool{m.Missing > 0, m.Misheard > 0, m.Reordered} {
+			for i, flawed := range []bool{m.Missing > 0, m.Misheard > 0, m.Reordered, m.Denied} {
 				if flawed {
-					got += []string{" partial", " misheard", " reordered"}[i]
+					got += []string{" partial", " misheard", " reordered", " denied"}[i]
 				}
 			}
 		}

@@ -16,8 +16,10 @@ type Match struct {
 	Missing float64
 	// Misheard is 0 for the name's own words, and otherwise about the share of their sounds that differ.
 	Misheard float64
-	// Headless is true if the name's last word was not said.
+	// Headless is true if the name's last word, a measure aside, was not said.
 	Headless bool
+	// Denied is true if the name is of an option such as "no onions", and its "no" was not among the words.
+	Denied bool
 	// Reordered and Reworded are true if the words' order differs from the
 	// name's, or their form: a plural, a short form, a part in brackets left out.
 	Reordered, Reworded bool
@@ -93,6 +95,10 @@ func (s *spotter) extend(n *name, t trail, h hearing) {
 		return
 	}
 	s.record(n, t)
+	// "Sauce on the side" is "sauce on side".
+	if t.dangling && t.end < len(s.words) && s.words[t.end] == "the" && !slices.Contains(n.stems, "the") {
+		t.end++
+	}
 	if t.end < len(s.words) {
 		for _, next := range s.hearings[t.end] {
 			s.extend(n, t, next)
@@ -129,6 +135,10 @@ func (s *spotter) record(n *name, t trail) {
 	if t.dangling && !loneNumber || !t.anchored || t.said&n.needed == 0 && t.guesses > 0 {
 		return
 	}
+	denied := unsaid == 1 && n.stems[0] == "no" && n.entries[0].Option != nil
+	if denied {
+		unsaid = 0
+	}
 	for i, stem := range n.stems {
 		beside := i > 0 && t.said&(1<<(i-1)) != 0
 		if stem != "free" {
@@ -141,7 +151,8 @@ func (s *spotter) record(n *name, t trail) {
 	m := Match{
 		Start: s.start, End: t.end, Entries: n.entries,
 		Missing:   float64(bits.OnesCount64(unsaid)) / float64(bits.OnesCount64(n.needed)),
-		Headless:  bits.Len64(unsaid) == bits.Len64(n.needed),
+		Headless:  unsaid&(1<<n.head) != 0,
+		Denied:    denied,
 		Reordered: t.reordered,
 		Reworded:  t.reworded || unsaid == 0 && bits.OnesCount64(t.said) < len(n.stems),
 	}

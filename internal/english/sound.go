@@ -47,7 +47,7 @@ func silentE(word string) string {
 		base, ending = word[:n-1], word[n-1:]
 	}
 	n := len(base)
-	if n < 3 || base[n-1] != 'e' || isVowel(base[n-2]) || !strings.ContainsAny(base[:n-1], "aeiouy") || base[n-2] == base[n-3] && base[n-2] == 't' {
+	if n < 3 || base[n-1] != 'e' || isVowel(base[n-2]) || !strings.ContainsAny(base[:n-1], "aeiouy") || strings.HasSuffix(base, "tte") {
 		return word
 	}
 	head, last := base[:n-2], base[n-2:n-1]

@@ -41,6 +41,8 @@ func (r *reader) actOnItem(m *mention) {
 	}
 	another := m.marked(cueAnother)
 	switch {
+	case r.negated && r.refusesIngredient(m, rows):
+		r.report(order.IntentUnclear, span{r.chunk(m.first - 1).from, m.to})
 	case r.takingAway():
 		r.remove(m, rows)
 	case m.marked(cueAll) && r.link == cueWith:
@@ -55,10 +57,17 @@ func (r *reader) actOnItem(m *mention) {
 		r.restate(m, rows)
 	case r.replaces(m), r.corrective(m):
 		r.replace(m)
-	case known && !m.marked(cuePortion) && (another && len(m.wishes) == 0 || m.marked(cueSame)):
+	case known && !m.marked(cuePortion) && (another && !r.describedAfter(m) && !r.chunk(m.next).isSize() || m.marked(cueSame)):
 		r.again(m, onlyLast(rows))
 	case r.divides(m):
 		r.takePart(m)
+	case r.isIngredient(m):
+		r.hearEach(m.wishes)
+		if m.head.wholeItem() {
+			r.report(order.IntentUnclear, span{m.head.from, r.chunk(m.next + 1).to})
+		} else {
+			r.report(order.IntentOffMenu, m.head.span)
+		}
 	default:
 		m.wishes = append(m.wishes, leading...)
 		r.add(m)
@@ -73,6 +82,7 @@ func (r *reader) actHeadless(m *mention) {
 	switch {
 	case m.marked(cuePicked):
 		r.countPicked(m)
+	case r.aiming() && m.marked(cueThe) && len(m.wishes) == 1 && len(r.pending) > 0 && r.aimUnder(m.wishes[0]):
 	case m.marked(cueBoth, cueAll) && len(m.wishes) == 1 && r.everyKind(m.wishes[0]):
 	case len(m.unknown) > 0:
 		r.actUnknown(m)
@@ -97,6 +107,8 @@ func (r *reader) aimAtItem(m *mention, rows []*row) bool {
 	switch {
 	case len(rows) > 0 && (m.definite() || waiting && !m.counted()):
 		r.aim(m, r.oneOf(rows, m.several()))
+	case r.link == cueFor && len(rows) == 0 && len(m.marks) == 0 && r.current() != nil && r.chunk(m.next).is(cueWant):
+		r.spend() // "For veggies I want…" is only a heading.
 	case m.definite() && waiting && !r.scopeIsFresh():
 		r.pending = nil
 		r.missing(m)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"voiced/internal/english"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -12,7 +13,7 @@ import (
 // add puts a mention's item in the draft, and returns its row, or nil if the menu lacks it.
 func (r *reader) add(m *mention) *row {
 	fits, wishes, hints := r.narrowed(m)
-	sure := len(wishes)+len(hints) < len(m.wishes)+len(m.hints)
+	sure := len(wishes)+len(hints) < len(m.wishes)+len(m.hints) || m.vessel != nil && m.vessel.namesItem(fits[0].entry.SKU)
 	fits = prefer(fits, func(f fit[*menu.Item]) bool { return !f.Headless })
 	if asked := keep(fits, func(f fit[*menu.Item]) bool { return slices.Contains(r.mentioned, f.entry.SKU) }); len(asked) > 0 {
 		fits, sure = asked, true
@@ -38,6 +39,10 @@ func (r *reader) add(m *mention) *row {
 	}
 	r.countPieces(m, fits[0].entry)
 	r.open(w, m)
+	if m.quantity == 8 && !m.several() && m.head.oneWord() && m.vessel == nil && len(w.lines) == 1 && !english.Plural(fits[0].entry.Name) {
+		// "Eight latte" is more likely "a latte" misheard.
+		w.lines = append(copyOf(w, 1).lines, w.lines...)
+	}
 	return w
 }
 
@@ -151,7 +156,7 @@ func (r *reader) addMentioned(m *mention) {
 // addElided adds an item whose name was left out: it is that of the next mention ("one small
 // and one large cola"), of the last, or the one that the options imply. It reports whether there is one.
 func (r *reader) addElided(m *mention, wishes []wish) bool {
-	if len(wishes) == 0 || m.marked(cueSideOf) || !wishes[0].is(cueMenu, cueSize, cuePlain) {
+	if len(wishes) == 0 || m.marked(cueSideOf) || wishes[0].amount != "" || !wishes[0].is(cueMenu, cueSize, cuePlain) {
 		return false
 	}
 	r.flush()

@@ -58,7 +58,7 @@ const (
 func flaws(m *retrieval.Match) float64 {
 	var cost float64
 	switch {
-	case m.Missing > 0:
+	case m.Missing > 0 || m.Denied:
 		cost += costPartial + costMissing*m.Missing
 	case m.Reordered:
 		cost += costReordered
@@ -73,7 +73,7 @@ func flaws(m *retrieval.Match) float64 {
 
 func (f fit[T]) flaws() float64 { return flaws(f.Match) }
 
-func (f fit[T]) whole() bool { return f.Missing == 0 }
+func (f fit[T]) whole() bool { return f.Missing == 0 && !f.Denied }
 
 // doubtful reports a guess at the sounds that the caller should be asked about.
 func (f fit[T]) doubtful() bool { return f.Misheard > 0.19 }

@@ -174,7 +174,7 @@ func (r *reader) skipRecipient() {
 	for r.chunk(at).runsOn(cueThe, cueOrdinary, cueLight) {
 		at++
 	}
-	if r.chunk(at).is(cueNumber) && (r.chunk(at+1).is(cueEdge, cueChat) || r.chunk(at+1).word == "people") {
+	if r.chunk(at).is(cueNumber) && len(r.pending) == 0 && (r.chunk(at+1).is(cueEdge, cueChat) || r.chunk(at+1).word == "people") {
 		r.at = at + 1
 	}
 	for end := at + 2; at < end && r.chunk(at).runsOn(cueUnknown) && !r.chunk(at+1).runsOn(cueMenu); at++ {

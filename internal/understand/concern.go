@@ -63,7 +63,9 @@ func (t *turn) takeForbidden() {
 		if priceLinks.has(t.tokens[found[0].from].Text) {
 			s.from = found[0].from
 		}
-		t.found = append(t.found, saying(order.IntentForbidden, t.text(s)))
+		if !some(t.found, func(i order.Intent) bool { return i.Kind == order.IntentForbidden }) {
+			t.found = append(t.found, saying(order.IntentForbidden, t.text(s)))
+		}
 		t.cut(s)
 	}
 }

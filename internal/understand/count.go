@@ -122,15 +122,15 @@ const mostOrders = 4
 // countPieces reads the number of "twelve wings" as the size of one order, if they come so.
 func (r *reader) countPieces(m *mention, item *menu.Item) {
 	groups := keep(item.Groups, func(g *menu.Group) bool { return g.Max == 1 && pieces(g.Options[0]) > 0 })
-	if len(groups) == 0 || m.quantity < 2 || m.vessel != nil && m.vessel.word != "pieces" {
+	if len(groups) == 0 || m.quantity < 2 || m.ofOrders {
 		return
 	}
 	if some(r.chunks[m.first:min(m.next+3, len(r.chunks))], func(c chunk) bool { return c.is(cueMenu) && offers(groups, tied(c.options)) }) {
 		return // The pieces are given apart.
 	}
 	if o := pieceOption(item, m.quantity); o != nil {
-		m.wishes, m.quantity = append(m.wishes, wish{chunk: chunk{span: m.span}.naming(o)}), 0
+		m.wishes, m.quantity = append(m.wishes, wish{chunk: chunk{span: m.span}.naming(o)}), m.outer
 	} else if m.quantity > min(mostOrders, pieces(groups[0].Options[0])) {
-		r.remarks, m.quantity = append(r.remarks, saying(order.IntentOffMenu, fmt.Sprintf("%d piece", m.quantity))), 0
+		r.remarks, m.quantity = append(r.remarks, saying(order.IntentOffMenu, fmt.Sprintf("%d piece", m.quantity))), m.outer
 	}
 }

@@ -9,6 +9,9 @@ import (
 
 // divides reports a mention of some of the items just ordered: "three, one without cheese".
 func (r *reader) divides(m *mention) bool {
+	if r.parts > 0 {
+		r.flushChoices()
+	}
 	pool, n := r.pool, max(1, m.quantity)
 	if pool == nil && !r.understood && m.head == nil && !r.adding {
 		pool = r.current()

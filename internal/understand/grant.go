@@ -2,6 +2,7 @@ package understand
 
 import (
 	"slices"
+	"strings"
 
 	"voiced/menu"
 	"voiced/order"
@@ -45,6 +46,9 @@ func (r *reader) grantOrDefer(w *row, x wish) {
 }
 
 func (r *reader) grantOption(w *row, l order.Line, x wish) []order.Line {
+	if l, x = r.heedDenials(l, x); len(r.places(l, x.options)) == 0 {
+		return []order.Line{l}
+	}
 	places := r.bestPlaces(w, l, x)
 	r.cost += places[0].flaws() - x.options[0].flaws()
 	if len(places) > 1 && places[0].needed && !places[0].whole() && labelled(places[0].entry.Group.Name, r.stemsOf(x.span)) {
@@ -76,6 +80,32 @@ func (r *reader) grantOption(w *row, l order.Line, x wish) []order.Line {
 	return lines
 }
 
+// heedDenials deals with options such as "no onions": "hold the onions" asks for one, and "with onions" takes it back.
+func (r *reader) heedDenials(l order.Line, x wish) (order.Line, wish) {
+	denials := keep(x.options, isDenial)
+	places := r.places(l, denials)
+	if len(places) > 0 && x.negative() && x.amount == "" {
+		x.options, x.without, x.undone, x.firm = denials, false, false, true
+		return l, x
+	}
+	l = l.Clone()
+	for _, at := range keep(places, isPresent) {
+		drop(&l, at)
+	}
+	x.options = keep(x.options, func(f fit[*menu.Option]) bool { return !f.Denied })
+	return l, x
+}
+
+func isDenial(f fit[*menu.Option]) bool { return f.Denied }
+
+// namedAmount returns the amount that is part of an option's name: "extra cheese".
+func namedAmount(o *menu.Option) order.Amount {
+	if first, _, more := strings.Cut(strings.ToLower(o.Name), " "); more && o.Group.Max != 1 && (first == "extra" || first == "light") {
+		return order.Amount(first)
+	}
+	return ""
+}
+
 // bestPlaces narrows the places for a wish by what the conversation is about.
 func (r *reader) bestPlaces(w *row, l order.Line, x wish) []place {
 	places := r.places(l, x.options)
@@ -83,6 +113,7 @@ func (r *reader) bestPlaces(w *row, l order.Line, x wish) []place {
 	if negative || r.swapping(x) {
 		places = prefer(places, func(at place) bool { return at.present && (at.whole() || !places[0].whole()) })
 	}
+	places = prefer(places, func(at place) bool { return namedAmount(at.entry) == x.amount || x.amount == "" && at.whole() })
 	places = prefer(places, func(at place) bool { return len(r.under) > 0 && slices.Equal(at.path, r.under) })
 	places = prefer(places, func(at place) bool { return at.entry.Group.ID == r.Asked.Group && w.origin == r.Asked.Line })
 	var fits []fit[*menu.Option]
@@ -112,7 +143,7 @@ func (r *reader) bestPlaces(w *row, l order.Line, x wish) []place {
 
 func (r *reader) put(w *row, l *order.Line, at place, x wish) {
 	mod := modifierFor(l, at, x)
-	takenBack := x.undone || x.without && slices.Contains(w.chosen, at.entry) && w.fresh && r.parts == 0 && x.part == ""
+	takenBack := x.undone || x.without && r.word(x.from-1) == "not" && slices.Contains(w.chosen, at.entry) && x.part == ""
 	switch {
 	case takenBack && at.present && !at.included && x.amount == "":
 		drop(l, at)
@@ -140,6 +171,9 @@ func modifierFor(l *order.Line, at place, x wish) order.Modifier {
 				mod.Count += old.Portions()
 			}
 		}
+	}
+	if mod.Amount == namedAmount(at.entry) && mod.Amount != "" {
+		mod.Amount, mod.Count = "", 0
 	}
 	if mod.Amount != "" || mod.Count == 1 || mod.Count == countIn(at.entry) {
 		mod.Count = 0

@@ -12,7 +12,7 @@ func (r *reader) heads(at int) bool {
 	switch w := r.current(); {
 	case !c.is(cueMenu) || len(c.items) == 0 || r.describesLater(at):
 		return false
-	case len(c.options) == 0 || c.items[0].flaws() <= c.options[0].flaws()+costReworded || !r.playing(c):
+	case len(c.options) == 0 || c.items[0].flaws() <= c.options[0].flaws()+costReworded || !r.usable(c):
 		return true
 	default: // "Two almond croissants and one butter."
 		return w != nil && r.chunk(at-1).is(cueA, cueNumber) && !r.anyTakes(wish{chunk: c}) && len(r.variants(w, c)) > 0
@@ -30,7 +30,7 @@ func (r *reader) describesLater(at int) bool {
 		joined = joined && !next.is(cueAnd) && !next.paused()
 		switch {
 		case !next.is(cueMenu) || len(next.items) == 0:
-		case r.offeredBy(next, c) && !next.items[0].Headless && (next.onlyItem() || next.wholeItem()):
+		case r.offeredBy(next, c) && !next.items[0].Headless && (next.wholeItem() || !r.usable(next)):
 			return true
 		case joined && (i == at+1 && r.qualifies(c, next) || !c.wholeItem() && len(r.combined(next.items, next, c)) > 0):
 			return true
@@ -55,7 +55,7 @@ func (r *reader) afterHead(at int) int {
 	best := head.items[0]
 	for at++; ; at++ {
 		c := r.chunk(at)
-		ownWord := c.namesItem(best.entry.SKU) && !c.wholeItem()
+		ownWord := c.namesItem(best.entry.SKU) && (!c.wholeItem() || !head.plural && c.word != head.lastWord)
 		category := labelled(best.entry.Category, r.stemsOf(c.span)) && (!c.wholeItem() || best.Headless)
 		saysKind := c.is(cueMenu) && c.oneWord() && !r.offeredBy(head, c) && (c.otherwise == cueKind || ownWord || category)
 		if c.paused() || !c.is(cueKind) && !saysKind && (c.word != "sub" || !c.oneWord()) {
@@ -103,9 +103,14 @@ func (r *reader) meansOption(m *mention) bool {
 	anywhere, here := keep(r.placesOn(r.live(), x.options), fair), keep(r.placesOn(r.inScope(), x.options), fair)
 	isLine := x.wholeItem() && len(r.named(m.head)) > 0
 	next := r.chunk(m.next)
+	rethinks := !r.adding && !r.alsoFollows(m) && (r.correcting || r.chunk(m.first-1).is(cueRethink))
 	switch {
-	case len(anywhere) == 0 || m.marked(cueAnother):
+	case len(anywhere) == 0: // "No onions" is not about onion rings.
+		return r.negated && x.wholeOption() && !x.wholeItem()
+	case m.marked(cueAnother):
 		return false
+	case r.aiming() && len(r.pending) > 0 && m.definite():
+		return !isLine && some(anywhere, isPresent)
 	case r.takingAway() || r.verb == cueInsteadOf || r.seekingTarget(): // Whichever the cart has.
 		return !isLine || r.negated && some(here, isPresent) || next.is(cueOn)
 	case r.swap != nil:
@@ -116,7 +121,7 @@ func (r *reader) meansOption(m *mention) bool {
 		return false
 	case some(anywhere, isNeeded): // The drink that a combo lacks.
 		return m.quantity <= 1 || some(r.needing(r.live(), x), func(w *row) bool { return w.quantity() >= m.quantity })
-	case (r.replacing || r.insteadFollows(m)) && some(anywhere, isFull): // Another drink for the combo.
+	case (r.replacing || rethinks || r.insteadFollows(m)) && some(anywhere, isFull): // Another drink for the combo.
 		return every(r.inScope(), func(w *row) bool { return !w.fresh || r.takes(w, x) })
 	case m.definite() && some(anywhere, isPresent), next.is(cueOn) && r.chunk(m.next+1).is(cueThe, cueIt, cueThem, cueBoth, cueAll):
 		return true
@@ -167,4 +172,26 @@ func (r *reader) offeredBy(head, c chunk) bool {
 // playing reports whether one of a chunk's options could go on something in the order.
 func (r *reader) playing(c chunk) bool {
 	return some(tied(c.options), func(f fit[*menu.Option]) bool { return r.inPlay[f.entry.Group] || r.owners[f.entry.Group] != nil })
+}
+
+// usable reports whether one of a chunk's options has somewhere to go.
+func (r *reader) usable(c chunk) bool {
+	x := wish{chunk: c}
+	x.options = tied(c.options)
+	return r.anyTakes(x) || r.implied([]wish{x}) != nil
+}
+
+// isIngredient reports words that are in an item's name but here say what to put on another:
+// "a burger with swiss" is no Swiss burger, and "with onion rings on it" is no side.
+func (r *reader) isIngredient(m *mention) bool {
+	w := r.current()
+	if w == nil || len(w.lines) > 1 || m.counted() || m.definite() || m.vessel != nil || m.marked(cueSideOf) {
+		return false
+	}
+	if r.link == cueWith && r.chunk(m.next).is(cueOn) && r.chunk(m.next+1).word == "it" {
+		return true
+	}
+	fits, _, _ := r.narrowed(m)
+	scrap := every(fits, func(f fit[*menu.Item]) bool { return f.Headless })
+	return scrap && (r.link == cueWith || m.head.oneWord() && len(m.wishes) == 0 && r.understood && r.link != cueWant)
 }

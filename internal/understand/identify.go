@@ -132,7 +132,7 @@ func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
 	said := r.stemsOf(m.head.span)
 	switch {
 	case f.whole():
-		return f.doubtful() && m.head.oneWord()
+		return f.doubtful() && len(keep(r.tokens[m.head.from:m.head.to], distinctive)) <= 1
 	case f.Misheard > 0:
 		return true
 	case len(said) > 1: // "Lamb tikka" may not be lamb tikka masala, where there is also a chicken tikka.

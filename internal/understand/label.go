@@ -84,17 +84,18 @@ func (r *reader) refuseKind(label chunk) bool {
 	return true
 }
 
-// amountOfKind reads "extra dressing" as more of the dressing that the row has.
-func (r *reader) amountOfKind(amount, label chunk) {
+// wishOfKind reads "extra dressing" or "dressing on the side" as about the dressing that the row has.
+func (r *reader) wishOfKind(label chunk, x wish, said span) {
 	r.flush()
 	for _, w := range r.inScope() {
 		if choices := r.choicesOfKind(w, label); len(choices) > 0 {
-			r.grant(w, wish{chunk: label.naming(choices[0].Option), amount: amountOf(amount)})
+			x.chunk = label.naming(choices[0].Option)
+			r.grant(w, x)
 			r.understood = true
 			return
 		}
 	}
-	r.report(order.IntentUnclear, span{amount.from, label.to})
+	r.report(order.IntentUnclear, said)
 }
 
 // aimAtGroup reads "for the drink" as the choice of that name on a combo, and reports whether it was that.
@@ -114,6 +115,10 @@ func (r *reader) aimAtGroup(m *mention) bool {
 			}
 			break
 		}
+	}
+	if found && r.takingAway() && len(r.pending) == 0 {
+		r.remarks = append(r.remarks, saying(order.IntentOffMenu, "it without "+r.text(m.span)))
+		return true
 	}
 	if !found && (r.verb == cueRemove || r.verb == cueChange && len(r.live()) > 0 && !r.hasGroup(r.stemsOf(m.label.span))) {
 		return false

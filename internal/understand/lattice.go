@@ -25,7 +25,7 @@ func (t *turn) newLattice() *lattice {
 	t.notePlay(found)
 	for i := range t.tokens {
 		l.addCues(i)
-		l.distinctive = append(l.distinctive, distinctive(t.tokens[i]))
+		l.distinctive = append(l.distinctive, distinctive(t.tokens[i]) || portionWords.has(t.word(i)) && t.describesNext(i))
 	}
 	for i := range found {
 		l.addMatch(&found[i])
@@ -83,6 +83,7 @@ func (l *lattice) addCues(i int) {
 	}
 	word := chunk{span: span{i, i + 1}, cue: cueUnknown, cost: costUnknown}
 	switch {
+	case t.Number == 0 && i > 0 && l.distinctive[i-1] && t.Pause == english.NoPause: // A part of some name.
 	case t.Number >= 0:
 		word.cue, word.number, word.cost = cueNumber, t.Number, costCue
 	case english.Ordinary(t.Text):
@@ -112,8 +113,13 @@ func (l *lattice) addMatch(m *retrieval.Match) {
 	case !busy:
 		cost += costIdle
 	}
-	for _, t := range words[1:] {
-		cost += costPause * float64(t.Pause)
+	for i, t := range words[1:] {
+		if words[i].Text != "no" || t.Number < 0 { // The stop of "No. 7" is no pause.
+			cost += costPause * float64(t.Pause)
+		}
+	}
+	if m.Misheard > 0 && len(words) > 1 && !l.distinctive[s.from] {
+		cost += costName // A guess gains nothing by swallowing the "a" before it.
 	}
 	if l.countsItems(m) {
 		cost += costCue + costReworded
@@ -204,4 +210,9 @@ func (l *lattice) cheapest(avoid span) (path []chunk, cost float64) {
 		}
 	}
 	return path, costs[0]
+}
+
+// describesNext reports a word that stands before a noun: the "lunch" of "a lunch pizza", but not of "for lunch".
+func (t *turn) describesNext(at int) bool {
+	return t.word(at-1) != "for" && t.word(at-1) != "my" && !t.breaksAt(at+1) && distinctive(t.tokens[at+1])
 }

@@ -3,6 +3,7 @@ package understand
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"voiced/internal/english"
 	"voiced/retrieval"
@@ -45,6 +46,10 @@ func (t *turn) mendCues() {
 			continue
 		}
 		sound := english.Sound(tok.Text)
+		if t.word(i-1) == "a" && t.word(i+1) == "of" && strings.HasPrefix(sound, "l") && english.Skeleton(sound) == "lt" {
+			t.tokens[i].Text = "lot"
+			continue
+		}
 		at := slices.IndexFunc(weightyWords, func(w string) bool { return english.Distance(sound, english.Sound(w)) <= farthest })
 		if at < 0 || !distinctive(tok) {
 			continue

@@ -21,6 +21,9 @@ type mention struct {
 	marks []cue
 	// quantity is 0 if none was said, and -1 for "zero".
 	quantity, ordinal int
+	// outer is the first number of "three orders of six", and ofOrders is true for "three orders".
+	outer    int
+	ofOrders bool
 	// fewer is true for "one less".
 	fewer  bool
 	wishes []wish
@@ -92,11 +95,12 @@ func (r *reader) readOpening(m *mention, at int) int {
 		case r.isProWord(m, at):
 			c.cue = cueIt
 		case c.is(cueNumber):
-			m.quantity = cmp.Or(c.number, -1)
+			m.outer, m.quantity = m.quantity, cmp.Or(c.number, -1)
+			m.ofOrders = false
 		case c.is(cueOrdinal):
 			m.ordinal = c.number
 		case c.is(cuePortion):
-			m.vessel = &c
+			m.vessel, m.ofOrders = &c, c.word != "pieces"
 		case c.is(openings...), opened && c.is(cueOf):
 		case m.quantity > 0 && c.is(cueLight) && (c.word == "less" || c.word == "fewer"):
 			m.fewer = true
@@ -160,6 +164,10 @@ func (r *reader) readBody(m *mention, at int, opened bool) bool {
 			return false
 		}
 		if r.heads(at) {
+			// "Make it a combo, fries and a cola."
+			if x := lastOf(m.wishes); x.is(cueCombo) || x.is(cueMenu) && c.paused() && !x.isSize() && !r.offeredBy(c, x.chunk) {
+				return false
+			}
 			m.head, m.next = &c, r.afterHead(at)
 			return half == "" || len(m.wishes) > 0
 		}
@@ -171,7 +179,7 @@ func (r *reader) readBody(m *mention, at int, opened bool) bool {
 		switch repaired := r.repairAt(at); {
 		case c.is(cueMenu, cueDouble, cueTriple, cueLight, cueExtra):
 			m.hints = append(m.hints, c)
-		case c.is(cueUnknown):
+		case c.is(cueUnknown), c.is(cueOrdinary) && m.counted() && portionWords.has(c.word):
 			m.unknown = append(m.unknown, c.span)
 		case c.is(cueHalf, cueOtherHalf) && opened && half == "":
 			half = order.FirstHalf

@@ -83,7 +83,7 @@ func (r *reader) listGoesOn() bool {
 	if w.is(cueAnd) {
 		w.chunk = r.chunk(r.at + 1)
 	}
-	return some(r.inScope(), func(row *row) bool { return r.has(row, w) })
+	return some(w.options, isDenial) || len(r.holding(r.inScope(), w)) > 0
 }
 
 // endsRefusal reports a wish that "no" does not reach: "no onions and extra cheese".
@@ -96,7 +96,7 @@ func (r *reader) endsRefusal(x wish) bool {
 	switch {
 	case x.amount != "" || x.count > 0 || len(x.options) == 0 || before == "a" || before == "some":
 		return true
-	case had(x):
+	case had(x) || some(x.options, isDenial):
 		return false
 	case r.link == cueAnd && had(last) && x.options[0].entry.Price > 0 && r.tokens[max(0, last.from-1)].Text == "no":
 		return r.pick(2) == 0 // "No pickles and bacon" could be either, as bacon would not have come anyway.
@@ -107,4 +107,20 @@ func (r *reader) endsRefusal(x wish) bool {
 // unwanted tells "I don't want it" from "I don't want it with onions".
 func (r *reader) unwanted(m *mention) bool {
 	return r.negated && r.unspent && !r.chunk(m.first-1).oneWord() && !r.chunk(m.next).is(cueOn, cueWith, cueMenu, cueTo, cueBe, cueSize)
+}
+
+// refusesIngredient reports "no garlic" and "without the chips", where the
+// word is a part of some item's name but is not meant as that item.
+func (r *reader) refusesIngredient(m *mention, rows []*row) bool {
+	best, before := m.head.items[0], r.chunk(m.first-1)
+	onItem := before.word == "without" || r.chunk(m.first-2).is(cueWith)
+	switch {
+	case len(r.live()) == 0 || labelled(best.entry.Category, r.stemsOf(m.head.span)):
+		return false
+	case best.whole():
+		return onItem && len(rows) == 0
+	case onItem || before.word == "hold":
+		return true
+	}
+	return !m.definite() && (best.Headless || some(rows, func(w *row) bool { return w.fresh }) || len(rows) == 0 && r.scopeIsFresh())
 }

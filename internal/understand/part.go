@@ -22,7 +22,9 @@ func (r *reader) followPart(c chunk) {
 	case c.is(cueSide) && afterOption && r.pending[last].part == "":
 		r.pending[last].part = order.Side
 	case c.is(cueSide):
-		r.restyleSwap(wish{part: order.Side})
+		if kind := r.chunk(r.at - 2); !r.restyleSwap(wish{part: order.Side}) && kind.is(cueKind) && !courseWords.in(r.stemsOf(kind.span)) && !r.chunk(r.at-3).is(cueMenu) {
+			r.wishOfKind(kind, wish{part: order.Side}, span{kind.from, c.to})
+		}
 	case afterOption && r.pending[last].part == "" && before.runsOn(cueOn, cueFor) && !r.chunk(at-1).is(cueAnd, cueBut):
 		half := r.nextHalf(c)
 		for ; last >= 0 && r.pending[last].part == ""; last-- {
@@ -45,7 +47,7 @@ func (r *reader) openHalf(c chunk) {
 	r.flush()
 	r.part, r.negated = r.nextHalf(c), false
 	const reach = 6
-	if some(r.chunks[r.at:min(r.at+reach, len(r.chunks))], func(c chunk) bool { return len(c.options) > 0 || c.is(cuePlain) }) {
+	if some(r.chunks[r.at:min(r.at+reach, len(r.chunks))], func(c chunk) bool { return c.is(cuePlain) || c.is(cueMenu) && r.usable(c) || c.onlyOption() }) {
 		return
 	}
 	if next := r.chunk(r.at); next.is(cueMenu) {
@@ -81,7 +83,7 @@ func (r *reader) strayAmount(c chunk) {
 		r.pending[len(r.pending)-1].amount = amountOf(c)
 	case next.runsOn(cueKind):
 		r.at++
-		r.amountOfKind(c, next)
+		r.wishOfKind(next, wish{amount: amountOf(c)}, span{c.from, next.to})
 	case next.runsOn(cueOrdinary), r.negated && c.word == "more": // "A little later", "no more".
 	default:
 		r.report(order.IntentUnclear, c.span)

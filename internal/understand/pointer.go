@@ -99,8 +99,9 @@ func (r *reader) pointAt(m *mention, rows []*row) {
 // countThem reads "three of them" as a quantity, and reports whether it was one.
 func (r *reader) countThem(m *mention, rows []*row) bool {
 	switch w := rows[0]; {
-	case len(rows) == 1 && w.fresh && !w.numbered && w.quantity() < m.quantity:
-		w.setQuantity(m.quantity)
+	case len(rows) == 1 && (r.replacing || w.fresh && !w.numbered && w.quantity() < m.quantity):
+		r.point(rows)
+		r.amend(m)
 	case r.verb == cueWant && !r.describedAfter(m):
 		r.again(m, onlyLast(rows))
 	default:

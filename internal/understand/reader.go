@@ -153,7 +153,9 @@ func (r *reader) follow(c chunk) {
 		r.followUnknown(c)
 	case cueMenu:
 		r.report(order.IntentUnclear, c.span)
-	case cueOrdinary, cuePraise, cueOf:
+	case cueOrdinary:
+		r.followOrdinary(c)
+	case cuePraise, cueOf:
 	default:
 		r.note(c.cue)
 	}

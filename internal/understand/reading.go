@@ -36,7 +36,10 @@ func (t *turn) bestReading() *reader {
 		names := keep(bestPath, func(c chunk) bool { return c.is(cueMenu) && (c.to-c.from > 1 || c.cost > costCue+costIdle) })
 		slices.SortStableFunc(names, func(a, b chunk) int { return int(100 * (b.cost - a.cost)) })
 		for _, c := range names[:min(len(names), mostRetries)] {
-			if r, path, cost := read(c.span); cost < bestCost {
+			r, path, cost := read(c.span)
+			// A name that was plainly said may be read another way, but not explained away.
+			renamed := some(path, func(k chunk) bool { return k.is(cueMenu) && k.overlaps(c.span) })
+			if cost < bestCost && (renamed || c.cost > costCue+costIdle) {
 				best, bestPath, bestCost = r, path, cost
 			}
 		}

@@ -148,3 +148,18 @@ func (r *reader) ownersElsewhere(x wish) []*row {
 	}
 	return prefer(r.taking(r.live(), x), isFresh)
 }
+
+// aimUnder reads "no ice in the cola", where the cola is a choice on a row, and reports whether it is.
+func (r *reader) aimUnder(x wish) bool {
+	rows := keep(r.holding(r.live(), x), func(w *row) bool { return len(x.items) > 0 && offers(r.item(w).Groups, x.options) })
+	if len(rows) == 0 {
+		return false
+	}
+	r.point(r.oneOf(r.preferScope(rows), x.plural))
+	if at := keep(r.places(r.current().line(), x.options), isPresent); len(at) > 0 {
+		r.under = append(slices.Clip(at[0].path), at[0].entry.ID)
+	}
+	r.flush()
+	r.pointed, r.negated, r.link = false, false, cueEdge
+	return true
+}

@@ -40,6 +40,9 @@ func (l *lattice) spellOut(c chunk) chunk {
 			seen[e] = true
 		}
 	}
+	if c.wholeOption() { // "Ice" is ice, and so no part of "iced tea".
+		c.options = keep(c.options, func(f fit[*menu.Option]) bool { return !f.Headless || f.entry.Group.ID == l.Asked.Group })
+	}
 	l.addKin(&c)
 	for _, other := range l.edges[c.from] {
 		weak := c.otherwise != cueEdge && other.is(cueOrdinary, cueKind)
@@ -91,6 +94,11 @@ func (l *lattice) shareNoun(c *chunk, next chunk) {
 // checkAdjective keeps the first word of "black beans" and "almond milk" from
 // standing for black olives or an almond croissant.
 func (l *lattice) checkAdjective(c *chunk, next chunk) {
+	// "White meat chicken" is about the chicken.
+	if next.runsOn(cueKind) && c.onlyOption() && !c.wholeOption() && english.Adjective(c.lastWord) &&
+		!labelled(c.group().Name, l.stemsOf(next.span)) && !l.breaksAt(next.to) && l.distinctive[next.to] {
+		c.cue, c.options = cueUnknown, nil
+	}
 	if !c.is(cueMenu) || !next.is(cueMenu) || next.paused() || len(next.options) == 0 || c.cost < costCue+costIdle {
 		return
 	}

@@ -31,7 +31,10 @@ func (r *reader) unplaced(w *row, x wish) {
 	item, said := r.item(w), r.stemsOf(x.span)
 	variants := r.variants(w, x.chunk)
 	oneSize := !some(item.Groups, sizes) && (x.word == "regular" || x.is(cueSize) && x.detail == "" && w.fresh && len(x.options) == 0)
+	named := keep(w.lines, func(l order.Line) bool { return x.namesItem(l.SKU) })
 	switch {
+	case len(w.lines) > 1 && len(named) > 0 && !x.negative(): // "A milk, small."
+		w.lines = named
 	case len(variants) > 0 && !x.negative() && (x.isSize() || x.firm): // It is another item's name that differs so.
 		line := w.line()
 		w.lines = nil

@@ -2,6 +2,9 @@ package understand
 
 import (
 	"slices"
+
+	"voiced/menu"
+	"voiced/order"
 )
 
 // undo takes an option off the rows in scope that have it.
@@ -72,4 +75,21 @@ func (r *reader) insteadOfOption(x wish) {
 	r.undo(x)
 	r.flush()
 	r.verb = cueEdge
+}
+
+// undoSoleRival reads "make that sausage" as in place of the one topping that was asked for.
+func (r *reader) undoSoleRival(x wish) {
+	r.flush()
+	w := r.current()
+	if w == nil || len(w.chosen) > 0 && !w.fresh || r.has(w, x) {
+		return
+	}
+	rivals := keep(w.line().Choices(r.menu), func(c order.Choice) bool {
+		return c.Named && !c.Without && !c.Included && offers(menu.Groups{c.Option.Group}, tied(x.options))
+	})
+	// What is free is more often a manner, which adds to the rest: "make it spicy".
+	if len(rivals) == 1 && rivals[0].Option.Price > 0 && x.options[0].entry.Price > 0 {
+		r.undo(wish{chunk: x.naming(rivals[0].Option)})
+		r.vague = false
+	}
 }

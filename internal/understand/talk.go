@@ -88,6 +88,7 @@ func (r *reader) questionEnd(at int) int {
 	requested := some(r.chunks[at:end], func(k chunk) bool {
 		return k.from <= c.to+1 && k.is(cueWant, cueAlso, cueAdd, cueChange, cueRemove, cueWithout, cueUndo, cueStartOver, cueCancel, cueChat, cueDeny)
 	})
+	requested = requested || r.chunk(at+1).is(cueOrdinary) && r.chunk(at+2).is(cueA, cueNumber) && r.chunk(at+3).is(cueMenu)
 	if c.is(cueAskAlone) && requested { // "Can I swap…" asks for it to be done.
 		r.chunks[at].cue = cueOrdinary
 		return at

@@ -3,6 +3,7 @@ package understand_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -20,7 +21,7 @@ import (
 // menus holds the demo's diner and the small menus in testdata/menus.
 var menus = sync.OnceValue(func() map[string]*menu.Menu {
 	all := map[string]*menu.Menu{"diner": demo.Menu()}
-	for _, name := range []string{"cafe", "noodles", "pricelist"} {
+	for _, name := range []string{"cafe", "noodles", "pricelist", "till"} {
 		data, err := os.ReadFile("testdata/menus/" + name + ".json")
 		if err != nil {
 			panic(err)
@@ -51,7 +52,7 @@ func TestCalls(t *testing.T) {
 			after, _ := d.Arg("after")
 			for line := range strings.Lines(d.Input) {
 				line = strings.TrimSpace(line)
-				turns := append(after.Vals[:len(after.Vals):len(after.Vals)], strings.Split(line, " | ")...)
+				turns := slices.Concat(after.Vals, strings.Split(line, " | "))
 				fmt.Fprintf(&out, "%s => %s\n", line, play(t, d.Cmd, menus()[name], agents[name], turns))
 			}
 			return out.String()

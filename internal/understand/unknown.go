@@ -88,6 +88,7 @@ func (r *reader) unknownOption(m *mention) {
 // isVariety reports an option that an unknown word before it turns into something
 // else: there is no "oat milk" among "milk", "soy milk" and "skim milk".
 func (r *reader) isVariety(x wish) bool {
+	x.options = prefer(x.options, func(f fit[*menu.Option]) bool { return len(r.placesOn(r.live(), []fit[*menu.Option]{f})) > 0 })
 	sibling := func(f fit[*menu.Option]) bool { return f.entry.Group == x.group() }
 	return !x.wholeOption() || some(tied(x.options)[1:], sibling) || x.isChoice() && some(x.options[1:], sibling)
 }
@@ -198,4 +199,17 @@ func (r *reader) nearest(s span) *menu.Item {
 		}
 	}
 	return nil
+}
+
+// followOrdinary reports an everyday word that stands where an option must: it was probably misheard.
+func (r *reader) followOrdinary(c chunk) {
+	at := r.at - 2
+	if r.chunk(at).is(cueSome) {
+		at--
+	}
+	link, next := r.chunk(at), r.chunk(r.at)
+	alone := next.paused() || next.is(cueAnd, cueChat)
+	if alone && (link.word == "with" || link.word == "without") && link.oneWord() && r.scopeIsFresh() && !people.has(c.word) {
+		r.report(order.IntentUnclear, span{link.from, c.to})
+	}
 }

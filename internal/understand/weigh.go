@@ -46,20 +46,23 @@ func (p *Parser) Weigh(words string, c Context) Completeness {
 		return some(intents, func(i order.Intent) bool { return slices.Contains(kinds, i.Kind) })
 	}
 	switch {
+	case cutOff(tokens):
+		return Unfinished
 	case r == nil:
 		return Complete
 	case has(order.IntentPhone, order.IntentBadPhone):
 		return weighPhone(intents, p.menu.Country)
 	case r.trailsOff() || r.endsMidway():
 		return Unfinished
-	case hanging.has(last.Text) && !has(order.IntentName) && lastOf(r.chunks).is(cueOrdinary, cueExtra, cueHalf, cueDouble, cueOnly, cueEdge):
+	case hanging.has(last.Text) && !has(order.IntentName) && lastOf(r.chunks).is(cueOrdinary, cueExtra, cueDouble, cueOnly, cueEdge),
+		lastOf(r.chunks).is(cueHalf) && has(order.IntentUnclear):
 		return Unfinished
 	case has(order.IntentUnclear, order.IntentOffMenu, order.IntentChat) && !has(order.IntentYes, order.IntentDone, order.IntentGoodbye):
 		return Open
 	case has(order.IntentNo) && c.Asked.Kind == order.AskConfirm, has(order.IntentAllergy):
 		return Open // What is wrong, or another allergen, often follows.
 	case has(order.IntentAsk):
-		if last.Asked {
+		if last.Asked || len(tokens) > 3 && some(intents, func(i order.Intent) bool { return len(i.Inquiry.SKUs) > 0 }) {
 			return Complete
 		}
 		return Open
@@ -84,23 +87,41 @@ func weighPhone(intents []order.Intent, country string) Completeness {
 // endsMidway reports a turn that ends in a mention with no item yet: "and two", "a large".
 func (r *reader) endsMidway() bool {
 	last := len(r.chunks) - 1
-	describes := func(c chunk) bool {
-		return c.is(cueSize, cuePraise) || c.onlyOption() || c.is(cueMenu) && c.items[0].Headless
+	if r.chunk(last).is(cueNo) {
+		return r.understood || len(r.chunks) > 1 && r.chunk(last-1).is(cueNumber, cueMenu)
 	}
-	at := last
-	for describes(r.chunk(at)) {
+	at, sized := last, true
+	for c := r.chunk(at); c.is(cueSize, cuePraise) || c.onlyOption() || c.is(cueMenu) && c.items[0].Headless; c = r.chunk(at) {
+		sized = sized && c.isSize()
 		at--
 	}
 	opening, before := r.chunk(at), r.chunk(at-1)
 	switch {
-	case at == last && opening.is(cueNo):
-		return r.understood
-	case !opening.is(cueA, cueNumber):
+	case r.asked(order.AskChoice, order.AskTicket) || len(r.Mentioned) > 0 || r.replacing: // These words are the answer.
+		return opening.is(cueA, cueNumber) && before.is(cueAnd) && r.parts == 0
+	case opening.is(cueWant, cueEdge):
+		return at < last && len(r.Cart) == 0 && !some(r.chunks, chunk.wholeItem)
+	case !opening.is(cueA, cueNumber), before.is(cueIt, cueThem, cueTo, cueBe, cueOn, cueThe, cueOrdinal, cueOther, cueAnother, cuePicked):
 		return false
-	case before.is(cueIt, cueThem, cueTo, cueBe, cueWith, cueOn, cueThe, cueOrdinal, cueOther, cueMenu, cueAnother, cuePicked),
-		opening.word == "1" && before.is(cueUnknown, cueSize):
+	case opening.word == "1" && at == last && (before.is(cueUnknown, cueSize) || before.onlyOption() || r.chunk(at-2).is(cueThe)): // "The spicy one."
 		return false
+	case r.parts > 0 && at < last: // "One small and one large" ends when none are left.
+		return r.pool != nil
 	}
-	answers := r.asked(order.AskChoice, order.AskTicket) || len(r.Mentioned) > 0 || r.replacing
-	return !answers || before.is(cueAnd) && r.parts == 0
+	return sized || !before.is(cueWith, cueWithout)
+}
+
+// cutOff reports a last word that ends no sentence, whatever the sentence is about.
+func cutOff(tokens []english.Token) bool {
+	words := english.Texts(tokens)
+	last, before := lastOf(words), lastOf(words[:len(words)-1])
+	switch {
+	case last == "a": // But not a letter of a name.
+		return len(tokens) == 1 || !isLetter(tokens[len(tokens)-2])
+	case last == "on" || last == "in": // But not "hold on" or "what does it come in".
+		return !english.Ordinary(before) && !lastOf(tokens).Asked
+	case transitives.has(last): // But not "what do you have" or "that's all I need".
+		return !some(words[max(0, len(words)-longestMention/2):], gapWords.has)
+	}
+	return openers.has(last)
 }

@@ -89,7 +89,7 @@ func (r *reader) afterKinds(at int) int {
 
 // onlySaysKind reports a word on the menu that after an option is only its kind: "cheddar cheese".
 func (r *reader) onlySaysKind(c, before chunk) bool {
-	if !c.is(cueMenu) || !c.oneWord() || c.wholeItem() || before.onlyOption() && r.offeredBy(c, before) {
+	if !c.is(cueMenu) || !c.oneWord() || c.wholeItem() || r.offeredBy(c, before) && (before.onlyOption() || !r.usable(c)) {
 		return false
 	}
 	usable := tied(keep(c.options, func(f fit[*menu.Option]) bool { return r.inPlay[f.entry.Group] }))
@@ -122,6 +122,8 @@ func (r *reader) hear(x wish) {
 		return
 	case r.verb == cueChange && !r.replacing && r.aimAtOption(x):
 		return
+	case r.replacing && r.verb == cueChange && r.vague && !r.linked(cueWith, cueAnd) && x.amount == "" && !x.without:
+		r.undoSoleRival(x)
 	case r.replacing && r.verb != cueChange && r.latest != nil && rivals(*r.latest, x) && x.amount == "":
 		r.flush()
 		r.undo(*r.latest)
@@ -131,6 +133,10 @@ func (r *reader) hear(x wish) {
 	}
 	if r.unspent = false; r.link == cueWithout {
 		r.link = cueEdge
+	}
+	// The "no" of an option named "no onions" reaches on too: "…or tomato".
+	if next := r.chunk(r.skip(r.at, cueAnd, cueOr, cueThe)); x.word == "no" && some(next.options, isDenial) {
+		r.negated = true
 	}
 	r.pending, r.lastSaid = append(r.pending, x), &x
 	if !x.without {
