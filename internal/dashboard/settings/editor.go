@@ -80,6 +80,13 @@ func (l locale) number(text string) (string, error) {
 	return phonenumbers.Format(n, phonenumbers.E164), nil
 }
 
+func (l locale) staffNumber(text string) (string, error) {
+	if text = strings.TrimSpace(text); branch.IsExtension(text) {
+		return text, nil
+	}
+	return l.number(text)
+}
+
 func (l locale) numbers(texts []string) (numbers []string, err error) {
 	for _, text := range texts {
 		number, err := l.number(text)
