@@ -14,6 +14,7 @@ func TestWords(t *testing.T) {
 		"one point five, number twos":        "1.5 number 2",
 		"Phở, CRÈME & Vickie’s":              "pho creme and vickies",
 		"t- t- two ch-ch-chips, lar- large":  "2 chips large",
+		"Power Bowl™ Cola®":                  "power bowl cola",
 		"K-R-I-S, add-on":                    "k r i s add on",
 		"mm-hmm, the soup's a large":         "uhhuh the soup is a large",
 		"99999999999999999999999":            "999999999",

@@ -38,7 +38,7 @@ const (
 // Tokenize splits text into words and numbers. It spells contractions out,
 // joins number words ("twenty one") and drops the stumps of stutters.
 func Tokenize(text string) []Token {
-	s := scanner{text: []rune(norm.NFKC.String(text))}
+	s := scanner{text: []rune(norm.NFKC.String(trademarks.Replace(text)))}
 	for s.at < len(s.text) {
 		switch r := s.text[s.at]; {
 		case isDigit(r):
@@ -52,6 +52,9 @@ func Tokenize(text string) []Token {
 	}
 	return joinNumbers(rewrite(s.tokens))
 }
+
+// trademarks would become letters when the text is normalised.
+var trademarks = strings.NewReplacer("™", "", "℠", "")
 
 // Words returns the Text of each token of text.
 func Words(text string) []string { return Texts(Tokenize(text)) }

@@ -14,6 +14,9 @@ func (t *turn) takeEarlier() {
 		if s, n := t.ticketNumber(h.span); n > 0 {
 			intent.Number, h.span, ok = n, s, true
 		}
+		if ok && h.pattern != nil && h.detail == "placed" && !t.Placed && len(t.Cart) > 0 {
+			intent.Kind = order.IntentRecap
+		}
 		if ok {
 			t.found = append(t.found, intent)
 			t.cut(t.clauseAround(h.span))

@@ -153,7 +153,7 @@ func (r *reader) put(w *row, l *order.Line, at place, x wish) {
 	case x.firm:
 		choose(l, at, mod, nil)
 	default:
-		choose(l, at, mod, w.chosen)
+		choose(l, at, mod, append(slices.Clip(w.chosen), at.entry))
 	}
 	if x.only && !x.without {
 		r.strip(l, func(o *menu.Option) bool { return o.Group == at.entry.Group })
@@ -164,7 +164,9 @@ func (r *reader) put(w *row, l *order.Line, at place, x wish) {
 func modifierFor(l *order.Line, at place, x wish) order.Modifier {
 	mod := order.Modifier{ID: at.entry.ID, Amount: x.amount, Part: x.part, Count: x.count}
 	// Of what comes in units, "extra" is one more and "double" is two.
-	if x.amount == order.Extra && !x.without && !at.included && unitWords.in(stems(at.entry.Name)) {
+	// So it is in a group that needs more, where naming an option again is one more too.
+	short := at.needed && at.entry.Group.Min > 1 && (x.count == 2 || at.present && x.amount == "")
+	if !x.negative() && (short || x.amount == order.Extra && !at.included && unitWords.in(stems(at.entry.Name))) {
 		mod.Amount, mod.Count = "", max(1, x.count)
 		for _, old := range *modifiersAt(l, at.path) {
 			if old.ID == mod.ID && !old.Without && x.count == 0 {

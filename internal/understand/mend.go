@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"voiced/internal/english"
+	"voiced/menu"
 	"voiced/retrieval"
 )
 
@@ -58,6 +59,20 @@ func (t *turn) mendCues() {
 		here := min(i, 1)
 		if !some(t.index.Spot(near), func(m retrieval.Match) bool { return m.Start <= here && here < m.End && m.Misheard < 0.1 }) {
 			t.tokens[i].Text = weightyWords[at]
+		}
+	}
+}
+
+// mendNone reads "none", in answer to a choice that lists "no beans", as that option.
+func (t *turn) mendNone() {
+	at := slices.IndexFunc(t.menu.Groups, func(g *menu.Group) bool { return g.ID == t.Asked.Group })
+	if at < 0 || !nones.has(t.word(0)) || !every(t.tokens[1:], func(tok english.Token) bool { return courtesies.has(tok.Text) }) {
+		return
+	}
+	for _, o := range t.menu.Groups[at].Options {
+		if name := english.Tokenize(o.Name); len(name) > 0 && nones.has(name[0].Text) {
+			t.tokens = name
+			return
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package understand
 
 import (
+	"strconv"
+
 	"voiced/order"
 )
 
@@ -65,3 +67,55 @@ func (r *reader) countPicked(m *mention) {
 	}
 	r.clause = clause{}
 }
+
+// pickAddOrSwap answers "instead, or as well?".
+func (t *turn) pickAddOrSwap() (span, []order.Edit) {
+	readings := t.Asked.Readings
+	if len(readings) != 2 || readings[0].Target == 0 || readings[1].Target != 0 {
+		return span{}, nil
+	}
+	for _, h := range cues.all(t.tokens) {
+		switch cue(h.kind) {
+		case cueInstead, cueInsteadOf, cueChange:
+			return span{0, len(t.tokens)}, readings[:1]
+		case cueAlso, cueAdd, cueBoth, cueAnother:
+			return span{0, len(t.tokens)}, readings[1:]
+		default:
+		}
+	}
+	return span{}, nil
+}
+
+// pickByCue reads "the second", "both", and a yes to a single offer.
+func (t *turn) pickByCue() (span, []order.Edit) {
+	readings := t.Asked.Readings
+	found := cues.all(t.tokens)
+	for _, h := range found {
+		kind, word := cue(h.kind), t.word(h.from)
+		switch {
+		case kind == cueNo || kind == cueDeny || kind == cueWithout || kind == cueAsk:
+			return span{}, nil
+		case len(readings) == 1:
+			if kind == cueYes || kind == cueAffirm || kind == cueOkay && !t.Held {
+				return found.of(h.kind)[0].span, readings
+			}
+		case word == "both", kind == cueAll && (word == "each" || h.from == 0 && t.breaksAt(h.to+2)):
+			t.pickedAll = true
+			return h.span, readings
+		case word == "either":
+			return h.span, readings[:1]
+		case kind == cueOrdinal:
+			n, _ := strconv.Atoi(h.detail)
+			if n < 0 {
+				n = min(len(readings), spokenReadings)
+			}
+			if n <= len(readings) {
+				return h.span, readings[n-1 : n]
+			}
+		}
+	}
+	return span{}, nil
+}
+
+// spokenReadings is how many readings a question names.
+const spokenReadings = 3

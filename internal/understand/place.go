@@ -108,13 +108,13 @@ func onOtherHalves(a, b order.Modifier) bool {
 }
 
 // absorbs reports whether a modifier replaces an old one of the same option, and takes over what still holds of that.
-func absorbs(mod *order.Modifier, old order.Modifier, sameTurn bool) bool {
+func absorbs(mod *order.Modifier, old order.Modifier, adding bool) bool {
 	switch {
 	case onOtherHalves(old, *mod):
 		if old.Without || old.Amount != mod.Amount {
 			return false
 		}
-		if sameTurn {
+		if adding {
 			mod.Part = "" // On both halves is on the whole.
 		}
 	case old.Without: // "No extra cheese" and "none on it, some on the side" still hold.

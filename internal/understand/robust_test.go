@@ -163,3 +163,13 @@ func longMenu(t testing.TB, items int) *menu.Menu {
 	}
 	return m
 }
+
+func TestAnAnswerMayNameAnItemThatTheQuestionHadNoRoomFor(t *testing.T) {
+	p := understand.New(longMenu(t, 300))
+	asked := p.Parse("two large dumplings", understand.Context{})[0].Readings
+	got := p.Parse("the peking duck one", understand.Context{Asked: order.Question{Kind: order.AskWhich, Readings: asked}})
+	line := order.Line{SKU: "S245", Quantity: 2, Modifiers: []order.Modifier{{ID: "large"}}}
+	if want := []order.Intent{{Kind: order.IntentPick, Edit: order.Edit{Lines: []order.Line{line}}}}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}

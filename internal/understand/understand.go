@@ -113,6 +113,7 @@ func (p *Parser) parse(words string, c Context) ([]order.Intent, *reader) {
 	t.takeForbidden()
 	t.takeName()
 	t.takePick()
+	t.mendNone()
 	t.mendNumbers()
 	t.mendCues()
 	best := t.bestReading()

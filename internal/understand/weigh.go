@@ -116,10 +116,12 @@ func cutOff(tokens []english.Token) bool {
 	words := english.Texts(tokens)
 	last, before := lastOf(words), lastOf(words[:len(words)-1])
 	switch {
-	case last == "a": // But not a letter of a name.
+	case last == "a" || last == "i": // But not a letter of a name.
 		return len(tokens) == 1 || !isLetter(tokens[len(tokens)-2])
+	case last == "order": // But not "cancel my order".
+		return before == "i" || before == "please"
 	case last == "on" || last == "in": // But not "hold on" or "what does it come in".
-		return !english.Ordinary(before) && !lastOf(tokens).Asked
+		return (before == "easy" || !english.Ordinary(before)) && !lastOf(tokens).Asked
 	case transitives.has(last): // But not "what do you have" or "that's all I need".
 		return !some(words[max(0, len(words)-longestMention/2):], gapWords.has)
 	}

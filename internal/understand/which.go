@@ -2,7 +2,6 @@ package understand
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"voiced/internal/english"
@@ -26,6 +25,9 @@ func (t *turn) takePick() {
 	s, chosen := t.pickAddOrSwap()
 	if chosen == nil {
 		s, chosen = t.pickByWords()
+		if wider, other := t.pickOutside(); wider.to-wider.from > s.to-s.from {
+			s, chosen = wider, other
+		}
 	}
 	if chosen == nil {
 		s, chosen = t.pickByCue()
@@ -43,22 +45,38 @@ func (t *turn) takePick() {
 	t.tokens = slices.Replace(t.tokens, s.from, s.to, english.Token{Text: pickedWord, Number: -1, Pause: t.tokens[s.from].Pause})
 }
 
-// pickAddOrSwap answers "instead, or as well?".
-func (t *turn) pickAddOrSwap() (span, []order.Edit) {
+// pickOutside finds an item of the kind that was asked about which is not
+// among the readings, as a long menu has more of a kind than a question holds.
+func (t *turn) pickOutside() (s span, chosen []order.Edit) {
 	readings := t.Asked.Readings
-	if len(readings) != 2 || readings[0].Target == 0 || readings[1].Target != 0 {
-		return span{}, nil
+	if len(readings) < 2 || !t.sameTargets() || some(readings, func(e order.Edit) bool { return len(e.Lines) != 1 }) {
+		return s, nil
 	}
-	for _, h := range cues.all(t.tokens) {
-		switch cue(h.kind) {
-		case cueInstead, cueInsteadOf, cueChange:
-			return span{0, len(t.tokens)}, readings[:1]
-		case cueAlso, cueAdd, cueBoth, cueAnother:
-			return span{0, len(t.tokens)}, readings[1:]
-		default:
+	nameOf := func(e order.Edit) []string { return t.names[t.menu.Item(e.Lines[0].SKU)] }
+	kind := keep(nameOf(readings[0]), func(word string) bool {
+		return every(readings, func(e order.Edit) bool { return slices.Contains(nameOf(e), word) })
+	})
+	if len(kind) == 0 || readings[0].Lines[0].SKU == readings[1].Lines[0].SKU {
+		return s, nil
+	}
+	for _, m := range t.index.Spot(english.Texts(t.tokens)) {
+		here := span{m.Start, m.End}
+		if m.Misheard > 0 || t.refusedAt(m.Start) || !some(t.tokens[m.Start:m.End], distinctive) || shared(t.stemsOf(here), kind) == len(t.stemsOf(here)) {
+			continue
+		}
+		for _, e := range m.Entries {
+			if e.Item == nil || shared(kind, t.names[e.Item]) < len(kind) {
+				continue
+			}
+			if here.to-here.from > s.to-s.from {
+				s, chosen = here, nil
+			}
+			if here == s && !some(chosen, func(c order.Edit) bool { return c.Lines[0].SKU == e.Item.SKU }) {
+				chosen = append(chosen, order.Edit{Target: readings[0].Target, Lines: []order.Line{t.moved(readings[0].Lines[0], e.Item)}})
+			}
 		}
 	}
-	return span{}, nil
+	return s, chosen
 }
 
 // wordsOf returns the stems that describe a reading.
@@ -166,37 +184,6 @@ func (t *turn) namesAnother(s span, left []int) bool {
 	return false
 }
 
-// pickByCue reads "the second", "both", and a yes to a single offer.
-func (t *turn) pickByCue() (span, []order.Edit) {
-	readings := t.Asked.Readings
-	found := cues.all(t.tokens)
-	for _, h := range found {
-		kind, word := cue(h.kind), t.word(h.from)
-		switch {
-		case kind == cueNo || kind == cueDeny || kind == cueWithout || kind == cueAsk:
-			return span{}, nil
-		case len(readings) == 1:
-			if kind == cueYes || kind == cueAffirm || kind == cueOkay && !t.Held {
-				return found.of(h.kind)[0].span, readings
-			}
-		case word == "both", kind == cueAll && (word == "each" || h.from == 0 && t.breaksAt(h.to+2)):
-			t.pickedAll = true
-			return h.span, readings
-		case word == "either":
-			return h.span, readings[:1]
-		case kind == cueOrdinal:
-			n, _ := strconv.Atoi(h.detail)
-			if n < 0 {
-				n = min(len(readings), spokenReadings)
-			}
-			if n <= len(readings) {
-				return h.span, readings[n-1 : n]
-			}
-		}
-	}
-	return span{}, nil
-}
-
 // among reports whether a token is one of some stems, or sounds much like one.
 func among(tok english.Token, stems []string) bool {
 	const farthest = 0.16
@@ -208,6 +195,3 @@ func among(tok english.Token, stems []string) bool {
 		return english.Distance(sound, english.Sound(stem)) <= farthest*float64(len(sound))
 	})
 }
-
-// spokenReadings is how many readings a question names.
-const spokenReadings = 3

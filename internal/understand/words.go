@@ -48,6 +48,8 @@ var (
 	lonePronouns   = wordClass("lone_pronoun")
 	articles       = wordClass("article")
 	undescriptive  = wordClass("undescriptive")
+	nones          = wordClass("none")
+	courtesies     = wordClass("courtesy")
 	denials        = wordClass("denial")
 	having         = wordClass("having")
 	freedom        = wordClass("freedom")
