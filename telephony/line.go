@@ -90,6 +90,9 @@ const (
 	Played
 	// Typed is a whole turn, written in place of speech.
 	Typed
+	// Held says that the caller has put the call on hold, and hears nothing until Retrieved.
+	Held
+	Retrieved
 )
 
 // Transferer is a Line that can put the caller through to a phone number.

@@ -41,6 +41,8 @@ type loop struct {
 	// idleSince is when the last reply or input ended.
 	idleSince time.Time
 
+	// held is true while the caller has us on hold. The line bounds that.
+	held     bool
 	hungUp   bool
 	hungUpAt time.Time
 	// ending is set as soon as it is known. The loop stops once done or err is.
@@ -95,7 +97,7 @@ func (l *loop) run(shutdown <-chan struct{}) error {
 			l.now = time.Now()
 			l.fillStall()
 		}
-		if stopping && !l.hungUp && !l.busy && l.reply == nil && l.ending == "" {
+		if stopping && !l.hungUp && !l.busy && (l.reply == nil || l.held) && l.ending == "" {
 			return errors.New("the server is stopping")
 		}
 		l.step()
@@ -107,6 +109,8 @@ func (l *loop) onEvent(event telephony.Event) {
 	switch {
 	case event.Kind == telephony.Played:
 		l.onMark(event.Text)
+	case event.Kind == telephony.Held, event.Kind == telephony.Retrieved:
+		l.held, l.idleSince = event.Kind == telephony.Held, l.now
 	case l.ending != "":
 	case event.Kind == telephony.Audio:
 		l.onAudio(event.Audio)
@@ -161,7 +165,7 @@ func (l *loop) stepWaiting() {
 	if l.busy || l.ending != "" {
 		return
 	}
-	idle := l.reply == nil && !l.keypad.open() && len(l.turn.finals) == 0 && !l.turn.pending()
+	idle := !l.held && l.reply == nil && !l.keypad.open() && len(l.turn.finals) == 0 && !l.turn.pending()
 	over := l.now.Sub(l.began) - l.cfg.MaxLength
 	spell := quietSpell
 	if l.said.Then == dialog.Hold || l.typing || l.pos == 0 && l.screen.present() {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"voiced/order"
+	"voiced/telephony"
 )
 
 const (
@@ -255,6 +256,48 @@ func TestSpeechThatTheRecogniserLostIsNotPassedOver(t *testing.T) {
 		r.awaitReply()
 		if got := r.placed(); len(got) > 0 {
 			r.Errorf("half of an answer placed %q", got)
+		}
+	})
+}
+
+func TestAHoldIsNeitherSilenceNorConsent(t *testing.T) {
+	hold := func(r *rig) {
+		r.line.send(telephony.Event{Kind: telephony.Held})
+		time.Sleep(100 * ms)
+		before := r.played()
+		time.Sleep(45 * time.Second)
+		if r.played() != before || r.agent.State().Ending != "" {
+			r.Errorf("on hold the call went on: %q", r.played())
+		}
+		r.line.send(telephony.Event{Kind: telephony.Retrieved})
+	}
+	simulate(t, func(r *rig) {
+		r.orders()
+		hold(r)
+		r.say("yes")
+		r.awaitReply()
+		hold(r)
+		if got := r.placed(); len(got) > 0 {
+			r.Errorf("a read-back that was held placed %q", got)
+		}
+		r.say("yes")
+		r.awaitReply()
+		if got := r.placed(); !slices.Equal(got, []string{plain}) {
+			r.Errorf("after the whole read-back, the yes placed %q", got)
+		}
+	})
+}
+
+func TestAReadBackWhoseMarksNeverComeGivesNoConsent(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.line.noMarks = true
+		r.orders()
+		r.awaitReply()
+		time.Sleep(markGrace + time.Second)
+		r.say("yes")
+		r.awaitReply()
+		if got := r.placed(); len(got) > 0 {
+			r.Errorf("it placed %q", got)
 		}
 	})
 }

@@ -128,7 +128,7 @@ func (l *loop) stepReply() {
 		l.reassure()
 		return
 	}
-	yield := !p.last() && (l.keypad.open() || l.callerHasFloor())
+	yield := !p.last() && (l.held || l.keypad.open() || l.callerHasFloor())
 	switch {
 	case yield && p.running && !l.within(stub):
 		p.running = false

@@ -104,6 +104,9 @@ func TestHoldKeepsTheReplyAndDropsTheMusic(t *testing.T) {
 			c.line.wantAudio(c.handset)
 			res := c.do(200, "INVITE", strings.ReplaceAll(c.sdp(hold.attribute), "127.0.0.1", hold.address))
 			wantText(t, string(res.Body()), hold.answer)
+			if e := c.line.until(ofHold); e.Kind != telephony.Held {
+				t.Fatalf("the hold began with %+v", e)
+			}
 			_, before := c.settled()
 			must(t, errors.Join(c.line.Play(frameOf(0x44)), c.line.Mark("reply")))
 			c.handset.write(c.packet(pcmu, frameOf(0x33)))
@@ -116,6 +119,9 @@ func TestHoldKeepsTheReplyAndDropsTheMusic(t *testing.T) {
 				t.Errorf("%d packets were sent on hold", after-before)
 			}
 			c.do(200, "INVITE", c.sdp())
+			if e := c.line.until(ofHold); e.Kind != telephony.Retrieved {
+				t.Fatalf("the hold ended with %+v", e)
+			}
 			if e := c.line.next(); e.Text != "reply" || !bytes.HasSuffix(c.Heard(), frameOf(0x44)) {
 				t.Errorf("after the hold came %+v", e)
 			}

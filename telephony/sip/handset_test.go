@@ -216,7 +216,9 @@ func frameOf(sample byte) []byte { return bytes.Repeat([]byte{sample}, audio.Fra
 // nextSound returns the next audio that is not silence.
 func (l line) nextSound() []byte {
 	l.t.Helper()
-	return l.until(func(e telephony.Event) bool { return e.Kind != telephony.Audio || e.Audio[0] != audio.Silence }).Audio
+	return l.until(func(e telephony.Event) bool {
+		return !ofHold(e) && (e.Kind != telephony.Audio || e.Audio[0] != audio.Silence)
+	}).Audio
 }
 
 func (l line) play(sound []byte) {

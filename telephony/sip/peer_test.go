@@ -91,8 +91,10 @@ func serveUntil(ctx context.Context, t testing.TB, options ...func(*sip.Config))
 // next skips audio. It returns the zero Event once the line has ended.
 func (l line) next() telephony.Event {
 	l.t.Helper()
-	return l.until(func(e telephony.Event) bool { return e.Kind != telephony.Audio })
+	return l.until(func(e telephony.Event) bool { return e.Kind != telephony.Audio && !ofHold(e) })
 }
+
+func ofHold(e telephony.Event) bool { return e.Kind == telephony.Held || e.Kind == telephony.Retrieved }
 
 // until has a deadline of its own, since silence never stops coming.
 func (l line) until(wanted func(telephony.Event) bool) telephony.Event {

@@ -46,7 +46,7 @@ func TestSIPpCallsHoldsAndTransfers(t *testing.T) {
 
 func skipAudio(l telephony.Line) telephony.Event {
 	for e := range l.Events() {
-		if e.Kind != telephony.Audio {
+		if e.Kind != telephony.Audio && !ofHold(e) {
 			return e
 		}
 	}

@@ -254,3 +254,20 @@ func TestBadSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestAMuteSocketIsReplacedThoughNobodyWaitsItOut(t *testing.T) {
+	run(t, Config{}, 2, func(t *testing.T, c *Client, v *vendor) {
+		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
+		defer cancel()
+		if _, err := say(ctx, c, "ignore me"); err == nil {
+			t.Fatal("the phrase was answered")
+		}
+		time.Sleep(muteAfter)
+		wantSaid(t, c, "Hello.")
+		v.with(func() {
+			if len(v.conns) != 2 {
+				t.Errorf("%d sockets were opened, want 2", len(v.conns))
+			}
+		})
+	})
+}

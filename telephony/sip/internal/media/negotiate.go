@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/netip"
 	"time"
+
+	"voiced/telephony"
 )
 
 // defaultKeys is the payload type that we offer for keys.
@@ -79,6 +81,11 @@ func (s *Stream) agree(description []byte, ends Ends) error {
 	}
 	if s.held != wasHeld {
 		s.lastSign = time.Now()
+		news := telephony.Event{Kind: telephony.Retrieved}
+		if s.held {
+			news.Kind = telephony.Held
+		}
+		s.emit(news)
 	}
 	return nil
 }
