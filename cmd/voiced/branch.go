@@ -72,6 +72,7 @@ func printBranch(ctx context.Context, s *store.Store, branchID string) error {
 		{"staff-number", b.StaffNumber}, {"shared-number", strings.Join(b.SharedNumbers, ",")},
 		{"address", b.Address}, {"hours", b.Hours.String()}, {"wait-minutes", fmt.Sprint(b.Wait().Minutes())},
 		{"patience", fmt.Sprint(cmp.Or(b.Patience, 1))},
+		{"record", fmt.Sprint(b.Record)}, {"transcript-days", fmt.Sprint(b.Retention().Hours() / 24)},
 		{"approval-over", over}, {"manager", strings.Join(b.Approval.Managers, ",")}, {"approval-minutes", fmt.Sprint(b.Approval.Within().Minutes())},
 	}
 	for _, text := range b.Specials {
@@ -100,6 +101,8 @@ type branchSetCmd struct {
 	ApprovalOver    *string  `env:"VOICED_SET_APPROVAL_OVER" placeholder:"150.00" help:"The total above which an order waits for a manager. With 0, none does."`
 	Manager         *string  `env:"VOICED_SET_MANAGER" placeholder:"ID,ID" help:"The staff ids of those who may approve. With none, every manager may."`
 	ApprovalMinutes *int     `env:"VOICED_SET_APPROVAL_MINUTES" placeholder:"N" help:"How soon a caller whose order waits is to hear."`
+	Record          *bool    `env:"VOICED_SET_RECORD" negatable:"" help:"Keep calls' audio, and say so in the greeting."`
+	TranscriptDays  *int     `env:"VOICED_SET_TRANSCRIPT_DAYS" placeholder:"N" help:"How long transcripts and audio are kept."`
 	staffFlags
 }
 
@@ -123,6 +126,8 @@ func (c *branchSetCmd) edit(b *branch.Branch, currency menu.Currency) (err error
 	setIfGiven(&b.Address, c.Address)
 	setIfGiven(&b.WaitMinutes, c.WaitMinutes)
 	setIfGiven(&b.Patience, c.Patience)
+	setIfGiven(&b.Record, c.Record)
+	setIfGiven(&b.TranscriptDays, c.TranscriptDays)
 	setIfGiven(&b.Approval.Minutes, c.ApprovalMinutes)
 	if c.Number != nil {
 		b.Numbers = nonEmpty(strings.Split(*c.Number, ","))

@@ -88,7 +88,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 	}
 	cfg.OnTurn = a.timeTurns(callLog.CallID(), conversation)
 	cfg.Log.Info("call started", "branch", b.ID, "line", info.Kind, "resumed", len(records) > 0)
-	if b.Record && len(records) == 0 {
+	if conversation.Recorded() && len(records) == 0 {
 		var keep func()
 		line, keep = a.record(ctx, line, callLog.CallID(), cfg.Log)
 		defer keep()

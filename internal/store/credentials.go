@@ -137,12 +137,13 @@ func (s *Store) WatchAccess(actor string) (changed <-chan struct{}, stop func())
 	return s.watchBranch(accessChannel, actor)
 }
 
-// ActorNames gives the name of each person, tablet and token among ids. Any other id is its own name.
+// ActorNames gives the name of each person, tablet, token and receiver among ids. Any other id is its own name.
 func (s *Store) ActorNames(ctx context.Context, ids []string) (map[string]string, error) {
 	var names map[string]string
 	err := s.pool.QueryRow(ctx, `
-		SELECT coalesce(json_object_agg(given, coalesce(p.name, c.name, given)), '{}')
-		FROM unnest($1::text[]) given LEFT JOIN people p ON p.id = given LEFT JOIN credentials c ON c.id = given`, ids).Scan(&names)
+		SELECT coalesce(json_object_agg(given, coalesce(p.name, c.name, r.name, given)), '{}')
+		FROM unnest($1::text[]) given
+		LEFT JOIN people p ON p.id = given LEFT JOIN credentials c ON c.id = given LEFT JOIN receivers r ON r.id = given`, ids).Scan(&names)
 	return names, err
 }
 

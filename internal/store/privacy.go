@@ -98,7 +98,7 @@ func (s *Store) EraseCalls(ctx context.Context, branchID, actor string, callIDs 
 		if err := t.tx.SendBatch(ctx, &batch).Close(); err != nil {
 			return err
 		}
-		return t.Log(ctx, Action{Branch: branchID, Actor: actor, Action: "erase_caller", Detail: fmt.Sprintf("%d calls", len(callIDs))})
+		return t.Log(ctx, Action{Branch: branchID, Actor: actor, Action: "erase_caller", Detail: fmt.Sprintf("calls: %d", len(callIDs))})
 	})
 }
 

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -20,13 +21,32 @@ type apiAuditEntry struct {
 	ActorName   string    `json:"actor_name"`
 	Action      string    `json:"action"`
 	Subject     string    `json:"subject"`
-	SubjectName string    `json:"subject_name" jsonschema_description:"The subject, by name if it is a person, a tablet or a token."`
+	SubjectName string    `json:"subject_name" jsonschema_description:"The subject, by name if it is a person, a tablet, a token or a receiver."`
 	Detail      string    `json:"detail"`
 	Refusal     string    `json:"refusal,omitempty" jsonschema_description:"Why it was not done."`
 }
 
 // Words is the action for reading.
-func (e apiAuditEntry) Words() string { return strings.ReplaceAll(e.Action, "_", " ") }
+func (e apiAuditEntry) Words() string {
+	if e.Action == "set_branch" {
+		return "change settings"
+	}
+	return strings.ReplaceAll(e.Action, "_", " ")
+}
+
+// opaque matches an id that would tell a reader nothing.
+var opaque = regexp.MustCompile(`^((invitation|tablet):|[0-9a-f]{64}$)`)
+
+// Particulars is the subject and the detail for reading.
+func (e apiAuditEntry) Particulars(branchID string) string {
+	if e.Subject == branchID {
+		return strings.ReplaceAll(e.Detail, "_", " ")
+	}
+	if e.SubjectName == "" || opaque.MatchString(e.SubjectName) || e.Action == "add_receiver" {
+		return e.Detail
+	}
+	return strings.TrimSuffix(e.SubjectName+", "+e.Detail, ", ")
+}
 
 func (a area) mountAudit() {
 	web.API(a.Area, web.Route{Method: http.MethodGet, Path: web.Branch + "/audit", Role: auth.Manager, ID: "listAudit", Summary: "Who changed what, newest first"}, a.listAudit)

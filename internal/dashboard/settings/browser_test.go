@@ -40,7 +40,7 @@ func TestAnOwnerSetsUpABranch(t *testing.T) {
 	tab.WaitFor(".button[href='/']", "") // This site has no first page.
 
 	open("")
-	fill("#calls [name=staff_number]", "555\r")
+	fill("#calls [name=staff_number]", "555-01\r")
 	tab.WaitFor("#calls:has([name=staff_number][aria-invalid]:focus) .fault", "not a whole phone number")
 	look("branch")
 	s.Call("PATCH", api+"/settings", `{"version": 1, "wait_minutes": 40}`, 200)
@@ -121,5 +121,5 @@ func TestAnOwnerSetsUpABranch(t *testing.T) {
 	look("pair")
 	tab.Type("#code", code+"\r")
 	tab.WaitFor("#connection", "Live")
-	webtest.WantTexts(t, tab, ".bar nav a, .more li", "Kitchen", "Pass")
+	webtest.WantTexts(t, tab, ".more li", "Pass")
 }

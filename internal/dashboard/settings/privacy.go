@@ -103,7 +103,7 @@ func (a area) export(r *web.Request, in apiCaller) (apiCallerData, error) {
 		}
 		data.Calls = append(data.Calls, call)
 	}
-	r.Detail = fmt.Sprintf("%d calls", len(calls))
+	r.Detail = fmt.Sprintf("calls: %d", len(calls))
 	return data, nil
 }
 
