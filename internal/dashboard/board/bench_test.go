@@ -25,7 +25,7 @@ func BenchmarkCommitToScreen(b *testing.B) {
 			}
 			seen := make(chan struct{}, screens)
 			for range screens {
-				lines := bufio.NewScanner(s.Request("GET", "/live/columns?branch=quay", "").Body) //nolint:bodyclose // It is closed at the end.
+				lines := bufio.NewScanner(s.Request("GET", "/live/columns?branch=quay", "").Body)
 				lines.Buffer(nil, 1<<20)
 				lines.Scan()
 				go func() {

@@ -91,6 +91,12 @@ func TestKitchenShift(t *testing.T) {
 	s.Open(tab, browsertest.Eval[string](tab, `document.querySelector("#ready-tickets a").getAttribute("href")`))
 	webtest.WantTexts(t, tab, ".paper :is(h3, .without)", "Ticket #1", "no onions")
 	webtest.Look(t, tab, "paper")
+	const onPaper = `[...document.styleSheets].flatMap(s => [...s.cssRules]).filter(r => r.media?.mediaText === "print").forEach(r => r.media.mediaText = "all"),
+		[Math.round(document.querySelector(".ticket").offsetWidth / 96 * 25.4), getComputedStyle(document.querySelector(".grave")).color, document.querySelector(".bar").offsetHeight].join(" ")`
+	if got := browsertest.Eval[string](tab, onPaper); got != "72 rgb(0, 0, 0) 0" {
+		t.Errorf("on paper, the width in mm, the allergy's colour and the bar's height are %s", got)
+	}
+	tab.Picture("paper-printed")
 	s.Open(tab, "/kitchen")
 
 	s.Stop()

@@ -79,7 +79,7 @@ func (a area) follow(w http.ResponseWriter, r *web.Request, in apiFrom) error {
 		_ = control.SetWriteDeadline(time.Now().Add(2 * timeout)) // A writer with no deadlines still works.
 		more, ok := a.send(r.Context(), w, r.Branch.ID, &last)
 		if control.Flush() != nil || !ok {
-			return nil //nolint:nilerr // The client comes back with its last id, and learns then what is wrong.
+			return nil // The client comes back with its last id, and learns then what is wrong.
 		}
 		if more {
 			continue
