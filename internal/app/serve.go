@@ -14,6 +14,7 @@ import (
 
 	"voiced/internal/auth"
 	"voiced/internal/dashboard"
+	"voiced/internal/dashboard/menus"
 	"voiced/internal/dashboard/web"
 	"voiced/telephony"
 	"voiced/telephony/browser"
@@ -41,6 +42,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	background.Go(func() { a.watchSlots(ctx) })
 	background.Go(func() { a.branches.follow(ctx) })
 	background.Go(func() { a.deliver(ctx) })
+	background.Go(func() { a.endOrphans(ctx) })
 	background.Go(func() { a.expire(ctx) })
 	background.Go(func() { a.serveSIP(ctx) })
 	background.Go(func() { a.embedMenus(ctx) })
@@ -89,7 +91,8 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 		return nil, err
 	}
 
-	dashboard.Parts{Line: a.awaited(page), Metrics: a.metrics.handler(), ReceiverKinds: kindNames()}.Mount(pages)
+	trial := menus.Trial{Agent: a.branches.agent, Recognizer: a.speech.Recognizer}
+	dashboard.Parts{Line: a.awaited(page), Trial: trial, Metrics: a.metrics.handler(), ReceiverKinds: kindNames()}.Mount(pages)
 
 	r := chi.NewRouter()
 	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
