@@ -213,7 +213,8 @@ func TestUnknownIsToldFromNotCommitted(t *testing.T) {
 	s := newShop(t)
 	c := s.call(pies(1))
 	direct := s
-	direct.Kitchen = New(storetest.Open(t, s.db))
+	direct.store = storetest.Open(t, s.db)
+	direct.Kitchen = New(direct.store)
 
 	s.link.Once("Zebulon", storetest.CutReply, storetest.CutRequest)
 	if got, err := c.try(); err == nil || errors.Is(err, ErrUnknown) || got != (order.Outcome{}) {

@@ -20,10 +20,10 @@ func TestSettleTellsStaffHowACommitInDoubtEnded(t *testing.T) {
 			t.Error("it was settled with the database away")
 		}
 
-		back := New(storetest.Open(t, s.db))
+		s.store = storetest.Open(t, s.db)
+		back := New(s.store)
 		must(t, back.Settle(t.Context(), c.Placement))
 		must(t, back.Settle(t.Context(), c.Placement))
-		s.Kitchen = back
 		s.wantOrders(orders)
 		want := []string{store.ReasonNotCommitted, store.ReasonCommitted}[orders]
 		if tasks, err := s.store.Tasks(t.Context(), "main"); err != nil || len(tasks) != 1 || tasks[0].Kind != store.TaskUncertain || tasks[0].Reason != want {

@@ -189,3 +189,17 @@ func TestEachMessageArrivesOnceInOrderOrAPersonIsTold(t *testing.T) {
 		}
 	}
 }
+
+func TestNothingOvertakesATicketInDoubt(t *testing.T) {
+	for name, follow := range map[string]func(*Route, int, time.Time){"a void": (*Route).Void, "a change": (*Route).Queue} {
+		r, timing := Route{Policy: Policy{MaxAttempts: 5, Deadline: time.Minute}}, DefaultTiming()
+		r.Queue(1, start)
+		sent := start.Add(timing.Grace)
+		r.Finish(r.Next(sent, timing, false).Parcel, delivery.Result{Outcome: delivery.Unknown, RetryAfter: delivery.Never}, sent, timing, false)
+		follow(&r, 2, sent)
+		lapsed := sent.Add(timing.Timeout + timing.Slack)
+		if early, late := r.Next(lapsed.Add(-time.Second), timing, false), r.Next(lapsed, timing, false); early.Parcel.Key != "" || late.Parcel.Revision != 2 {
+			t.Errorf("%s: got %+v while the ticket could still land, and %+v after", name, early, late)
+		}
+	}
+}

@@ -134,7 +134,9 @@ func (r *Route) Finish(attempt Parcel, result delivery.Result, now time.Time, t 
 	}
 	p.State, p.Due = Waiting, retryAt
 	if p.Doubt && !r.Policy.Deduplicates && !canAsk || p.Attempts-p.Spent >= r.Policy.MaxAttempts || !retryAt.Before(p.Since.Add(r.Policy.Deadline)) {
-		p.Due = now
+		if p.Doubt {
+			p.Due = now // for clearAt
+		}
 		r.giveUp(p)
 	}
 	return true

@@ -209,9 +209,8 @@ func (r *run) report() {
 	}
 
 	// Staff look at the till, and send again what it does not have.
-	for tasks, more := []store.Task(nil), true; more; r.settle() {
-		var err error
-		tasks, err = r.store.Tasks(t.Context(), r.id)
+	for more := true; more; r.settle() {
+		tasks, err := r.store.Tasks(t.Context(), r.id)
 		must(t, err)
 		more = len(tasks) == store.MaxOpen
 		for _, task := range tasks {
@@ -233,11 +232,19 @@ func (r *run) report() {
 		t.Errorf("the current rows differ from the logs: %s", out)
 	}
 
+	r.reportResumes()
+}
+
+func (r *run) reportResumes() {
+	t := r.t
 	var took []time.Duration
 	byKill, good := 0, 0
 	for _, c := range r.cuts {
-		if !slices.ContainsFunc(r.killedAt, func(k span) bool { return !c.at.Before(k.from) && c.at.Before(k.to) }) {
+		kill := slices.IndexFunc(r.killedAt, func(k span) bool { return !c.at.Before(k.from) && c.at.Before(k.to) })
+		if kill < 0 {
 			continue
+		} else if c.took == 0 || c.took > resumeWithin || !c.withCart {
+			t.Logf("a miss at kill %d, %s: a reply after %v, cart %t", kill+1, c.at.Format(time.StampMilli), c.took.Round(time.Millisecond), c.withCart)
 		}
 		if byKill++; c.took > 0 && c.withCart {
 			if took = append(took, c.took); c.took <= resumeWithin {

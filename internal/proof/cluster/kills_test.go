@@ -54,6 +54,7 @@ func TestKills(t *testing.T) {
 		"a delivery in flight":         killDuringDelivery,
 		"after an approval":            killAfterApproval,
 		"new rules after an approval":  newRulesAfterApproval,
+		"a caller who gives up":        callerGivesUp,
 		"a frozen node":                frozenNode,
 		"a commit with no reply":       commitWithNoReply,
 		"a restore to an earlier time": restore,
@@ -84,6 +85,25 @@ func killAtCommit(v victim, commits bool) {
 	}
 	v.wait(killed)
 	v.wants(delivery.Placed)
+}
+
+// The node dies at the read-back, and nothing brings the call back.
+func callerGivesUp(v victim) {
+	v.addTill(store.Receiver{})
+	c := v.toReadBack(ana, burger)
+	v.node.kill()
+	c.HangUp()
+	_, err := v.sql.Exec(v.t.Context(), `
+		SET LOCAL session_replication_role = replica;
+		UPDATE calls SET started_at = started_at - interval '6 minutes';
+		UPDATE call_records SET at = at - interval '6 minutes'`)
+	must(v.t, err)
+	v.redis = testenv.Redis(v.t) // in which the call's lease has lapsed
+	v.startNode(v.database)
+	if task := v.task(store.TaskDropped); task.Phone != ana {
+		v.t.Errorf("staff are to call %q back", task.Phone)
+	}
+	v.wants()
 }
 
 // The node dies once both tills have the ticket, and before it has either's reply.
