@@ -12,9 +12,12 @@ import (
 	"voiced/internal/dashboard/cart"
 	"voiced/internal/dashboard/controls"
 	"voiced/internal/dashboard/events"
+	"voiced/internal/dashboard/history"
 	"voiced/internal/dashboard/livecalls"
+	"voiced/internal/dashboard/menus"
 	"voiced/internal/dashboard/needs"
 	"voiced/internal/dashboard/orders"
+	"voiced/internal/dashboard/reports"
 	"voiced/internal/dashboard/settings"
 	"voiced/internal/dashboard/signin"
 	"voiced/internal/dashboard/web"
@@ -25,6 +28,7 @@ type Parts struct {
 	// Line is the browser's phone line.
 	Line    http.Handler
 	Metrics http.Handler
+	Trial   menus.Trial
 	// ReceiverKinds names those that an owner can add.
 	ReceiverKinds []string
 }
@@ -39,6 +43,9 @@ func (p Parts) Mount(site *web.Site) {
 	cart.Mount(site)
 	controls.Mount(site)
 	events.Mount(site)
+	history.Mount(site)
+	menus.Mount(site, p.Trial)
+	reports.Mount(site)
 	callpage.Mount(site, p.Line)
 	settings.Mount(site, p.ReceiverKinds)
 

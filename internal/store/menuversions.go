@@ -18,10 +18,12 @@ func (s *Store) ReplaceMenu(ctx context.Context, from string, m *menu.Menu, a Ac
 	return s.changeBranch(ctx, a.Branch, func(t *Tx) error {
 		now, err := t.Snapshot(ctx, a.Branch)
 		switch {
-		case err != nil || now.MenuVersion == m.Version():
+		case err != nil:
 			return err
 		case now.MenuVersion != from:
 			return ErrMenuChanged
+		case from == m.Version():
+			return nil
 		}
 		if err := t.saveMenuAs(ctx, a.Branch, a.Actor, m); err != nil {
 			return err

@@ -80,32 +80,36 @@ func (s *Store) searchSources(ctx context.Context, search, filter string, args p
 	if len(words) == 0 {
 		return nil, nil
 	}
-	key := words[len(words)-1] // A surname narrows it most.
-	if args["key"], args["last_key"] = key, key; utf8.RuneCountInString(key) >= leastPrefix {
-		args["last_key"] = key + string(utf8.MaxRune)
-	}
-	if others := words[:len(words)-1]; len(others) > 0 {
-		for i, word := range others {
-			others[i] = "% " + word + "%" // Folding has left no % or _ in it.
+	const several = `text ~ '[ -]'`
+	first, last := words[0], words[len(words)-1]
+	// starting gives a range of keys a name among the arguments.
+	starting := func(name, before, word string) string {
+		if args[name], args[name+"_end"] = before+word, before+word; utf8.RuneCountInString(word) >= leastPrefix {
+			args[name+"_end"] = before + word + string(utf8.MaxRune)
 		}
-		args["others"], ofText = others, `' ' || fold_name(text) LIKE ALL (@others) AND `+ofText
+		return "@" + name
+	}
+	if len(words) == 1 {
+		key := starting("key", "", first)
+		return []string{byPrefix("first_key", `text IS NOT NULL`, key, ofText), byPrefix("last_key", several, key, ofText)}, nil
 	}
 	return []string{
-		byPrefix(`first_key(text) COLLATE "C"`, `text IS NOT NULL`, ofText),
-		byPrefix(`last_key(text) COLLATE "C"`, `text ~ '[ -]'`, ofText),
+		byPrefix("both_keys", several, starting("key", first+" ", last), ofText),
+		byPrefix("both_keys", several, starting("turned", last+" ", first), ofText),
 	}, nil
 }
 
-// byPrefix steps through an index's keys from @key to @last_key, and takes a page of each,
-// so that a common name costs no more than a rare one.
-func byPrefix(key, indexed, condition string) string {
+// byPrefix steps through an index's keys from the argument start to start_end, and takes
+// a page of each, so that a common name costs no more than a rare one.
+func byPrefix(function, indexed, start, condition string) string {
+	key := function + `(text) COLLATE "C"`
 	from := ` FROM private_texts p WHERE searched_in = @branch AND ` + indexed + ` AND ` + key
 	return `
 		WITH RECURSIVE keys (key) AS (
-			(SELECT ` + key + from + ` >= @key ORDER BY 1 LIMIT 1)
+			(SELECT ` + key + from + ` >= ` + start + ` ORDER BY 1 LIMIT 1)
 			UNION ALL
-			SELECT (SELECT ` + key + from + ` > keys.key ORDER BY 1 LIMIT 1) FROM keys WHERE keys.key < @last_key)
+			SELECT (SELECT ` + key + from + ` > keys.key ORDER BY 1 LIMIT 1) FROM keys WHERE keys.key < ` + start + `_end)
 		SELECT texts.* FROM keys, LATERAL (
 			SELECT DISTINCT called_at, call_id` + from + ` = keys.key AND ` + condition + ` AND ` + pageBy("called_at", "call_id") + `) texts
-		WHERE keys.key <= @last_key`
+		WHERE keys.key <= ` + start + `_end`
 }

@@ -34,11 +34,13 @@ const (
 )
 
 // sessionSettings bound every wait, and pin what the locks and "your order is
-// placed" rely on, whatever the server's defaults are.
+// placed" rely on, whatever the server's defaults are. Compiling a query would
+// take longer than any of ours runs.
 const sessionSettings = `
 	SET lock_timeout = '3s';
 	SET statement_timeout = '10s';
 	SET idle_in_transaction_session_timeout = '5s';
+	SET jit = off;
 	SET default_transaction_isolation = 'read committed';
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 

@@ -153,7 +153,13 @@ func (a area) addItem(r *web.Request, in menuedit.Item) (apiSaved, error) {
 
 func (a area) setItem(r *web.Request, in apiItemEdit) (apiSaved, error) {
 	in.SKU = r.Param("sku")
-	return a.save(r, change(r, "set_item", in.Based, itemOf, func(menuedit.Item) menuedit.Item { return in.Item }))
+	return a.save(r, change(r, "set_item", in.Based, itemOf, func(old menuedit.Item) menuedit.Item {
+		item := in.Item
+		if slices.Equal(slices.Sorted(slices.Values(item.Includes)), slices.Sorted(slices.Values(old.Includes))) {
+			item.Includes = old.Includes // A form lists them in the groups' order, which is no change.
+		}
+		return item
+	}))
 }
 
 func (a area) removeItem(r *web.Request, in Based) (apiSaved, error) {

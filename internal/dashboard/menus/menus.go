@@ -26,7 +26,7 @@ var files embed.FS
 
 // Trial is what trying an order needs.
 type Trial struct {
-	// Agent returns what calls use for a version of a menu.
+	// Agent returns what calls use for a version of a menu. If it is nil, each request builds its own.
 	Agent      func(ctx context.Context, version string) (*dialog.Agent, error)
 	Recognizer stt.Recognizer
 }

@@ -24,7 +24,7 @@ type apiMiss struct {
 	OffMenu   bool          `json:"off_menu" jsonschema_description:"The caller was told that the menu lacks it. Otherwise they were asked to say it again."`
 	LastAt    time.Time     `json:"last_at"`
 	LastCall  string        `json:"last_call_id"`
-	Suggested *apiMenuEntry `json:"suggested,omitempty" jsonschema_description:"The item that the agent offered instead."`
+	Suggested *apiMenuEntry `json:"suggested,omitempty" jsonschema_description:"The item that the agent offered instead, or else the nearest entry."`
 }
 
 type apiMenuEntry struct {
@@ -48,14 +48,18 @@ func (a area) listMisses(r *web.Request, _ web.None) (apiMisses, error) {
 	if err != nil || len(misses) == 0 {
 		return list, err
 	}
-	m, err := a.Store.Menu(r.Context(), r.Branch.MenuVersion)
+	agent, err := a.agent(r)
 	if err != nil {
 		return list, err
 	}
 	for _, miss := range misses {
 		shown := apiMiss{miss.Words, miss.Calls, miss.Reason == order.RefusedOffMenu, miss.LastAt.UTC(), miss.CallID, nil}
-		if item := m.Item(miss.Offered); item != nil {
+		if item := agent.Menu().Item(miss.Offered); item != nil {
 			shown.Suggested = &apiMenuEntry{item.SKU, item.Name}
+		} else if near := agent.Index().Search(miss.Words); len(near) > 0 && near[0].Item != nil {
+			shown.Suggested = &apiMenuEntry{near[0].Item.SKU, near[0].Item.Name}
+		} else if len(near) > 0 {
+			shown.Suggested = &apiMenuEntry{near[0].Option.Group.ID + "/" + near[0].Option.ID, near[0].Option.Name}
 		}
 		list.Misses = append(list.Misses, shown)
 	}

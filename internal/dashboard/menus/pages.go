@@ -80,7 +80,7 @@ func (screen) Allergens(names []string) string {
 	if names == nil {
 		return menuedit.Allergens(nil)
 	}
-	return menuedit.Allergens(&names)
+	return strings.ReplaceAll(menuedit.Allergens(&names), "_", " ")
 }
 
 // Rule says how many of a group's options a caller picks.
@@ -163,7 +163,7 @@ type allergenField struct {
 	Ticks []tick
 }
 
-var commonAllergens = []string{"dairy", "egg", "fish", "gluten", "peanuts", "sesame", "shellfish", "soy", "tree nuts"}
+var commonAllergens = []string{"egg", "fish", "gluten", "milk", "peanuts", "sesame", "shellfish", "soy", "tree_nuts"}
 
 // allergensOf offers the menu's own words for allergens, or the common ones to a menu with few.
 func allergensOf(m *menu.Menu, own *[]string) allergenField {
@@ -187,7 +187,7 @@ func allergensOf(m *menu.Menu, own *[]string) allergenField {
 	}
 	for _, name := range slices.Concat(has, all) { // Its own come first, so that saving keeps their order.
 		if !slices.ContainsFunc(f.Ticks, func(t tick) bool { return t.Value == name }) {
-			f.Ticks = append(f.Ticks, tick{Value: name, Label: name, On: slices.Contains(has, name)})
+			f.Ticks = append(f.Ticks, tick{Value: name, Label: strings.ReplaceAll(name, "_", " "), On: slices.Contains(has, name)})
 		}
 	}
 	return f

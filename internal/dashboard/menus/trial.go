@@ -55,7 +55,14 @@ func (a area) agent(r *web.Request) (*dialog.Agent, error) {
 	if r.Branch.MenuVersion == "" {
 		return nil, errNoMenu
 	}
-	return a.trial.Agent(r.Context(), r.Branch.MenuVersion)
+	if a.trial.Agent != nil {
+		return a.trial.Agent(r.Context(), r.Branch.MenuVersion)
+	}
+	m, err := a.Store.Menu(r.Context(), r.Branch.MenuVersion)
+	if err != nil {
+		return nil, err
+	}
+	return dialog.NewAgent(m), nil
 }
 
 func (a area) try(r *web.Request, in apiTrial) (result apiTrialResult, err error) {

@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -71,6 +72,18 @@ func shareOf(label string, n, most int, unit string) share {
 
 func count(n float64) string { return message.NewPrinter(language.English).Sprintf("%d", int64(n)) }
 
+var wholeUnits = regexp.MustCompile(`\d+`)
+
+// amount is web.Money with its thousands marked.
+func amount(c menu.Currency, m menu.Money) string {
+	text := web.Money(c, m)
+	at := wholeUnits.FindStringIndex(text)
+	for i := at[1] - 3; i > at[0]; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
 // percent rounds down, so that 100% means all.
 func percent(part, whole int) string {
 	if whole == 0 {
@@ -132,7 +145,7 @@ func (r apiReport) charts() []chart {
 	latency.Note += ": 95 spoken turns in 100 were this quick"
 	return []chart{
 		over("orders", "Orders", count, func(s Sums) (float64, bool) { return float64(s.Orders), true }),
-		over("revenue", "Revenue", func(v float64) string { return web.Money(r.Currency, menu.Money(v)) }, func(s Sums) (float64, bool) { return float64(s.revenue), true }),
+		over("revenue", "Revenue", func(v float64) string { return amount(r.Currency, menu.Money(v)) }, func(s Sums) (float64, bool) { return float64(s.revenue), true }),
 		byHour, unaided, latency,
 	}
 }
@@ -162,7 +175,7 @@ func (a area) page(r *web.Request) (any, error) {
 	n := func(n int) string { return count(float64(n)) }
 	average, reply := "", tile{"Typical wait for a reply", "–", ""}
 	if t.Orders > 0 && len(t.Other) == 0 {
-		average = web.Money(report.Currency, (t.revenue+menu.Money(t.Orders/2))/menu.Money(t.Orders)) + " an order"
+		average = amount(report.Currency, (t.revenue+menu.Money(t.Orders/2))/menu.Money(t.Orders)) + " an order"
 	}
 	if t.Turns > 0 {
 		reply.Value, reply.Note = n(t.P50)+" ms", "95% within "+n(t.P95)+" ms"
@@ -171,7 +184,7 @@ func (a area) page(r *web.Request) (any, error) {
 		"Report": report, "Charts": report.charts(), "Handoffs": handoffs, "AllCalls": t.Calls <= maxExport,
 		"Presets": []preset{last("Today", 1), last("7 days", 7), last("30 days", 30), last("Year", 365)},
 		"Tiles": []tile{
-			{"Calls", n(t.Calls), ""}, {"Orders", n(t.Orders), n(t.Cancelled) + " cancelled"}, {"Revenue", web.Money(report.Currency, t.revenue), average},
+			{"Calls", n(t.Calls), ""}, {"Orders", n(t.Orders), n(t.Cancelled) + " cancelled"}, {"Revenue", amount(report.Currency, t.revenue), average},
 			{"Finished without a person", percent(t.Unaided, t.Calls), n(t.Unaided) + " calls"}, reply,
 		},
 		"Stages": []share{

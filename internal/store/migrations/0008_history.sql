@@ -16,6 +16,8 @@ CREATE FUNCTION first_key(value text) RETURNS text LANGUAGE sql IMMUTABLE PARALL
 RETURN CASE WHEN value ~ '^\+?[0-9]+$' THEN right(value, 4) ELSE split_part(fold_name(value), ' ', 1) END;
 CREATE FUNCTION last_key(value text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN split_part(fold_name(value), ' ', -1);
+CREATE FUNCTION both_keys(value text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN first_key(value) || ' ' || last_key(value);
 
 UPDATE private_texts p SET searched_in = c.branch_id, called_at = c.started_at
 FROM call_notes n JOIN calls c ON c.id = n.call_id WHERE p.ref = ANY (ARRAY[n.name_ref, n.phone_ref]);
@@ -24,6 +26,8 @@ FROM call_notes n JOIN calls c ON c.id = n.call_id WHERE p.ref = ANY (ARRAY[n.na
 CREATE INDEX private_texts_by_first ON private_texts (searched_in, (first_key(text) COLLATE "C"), called_at, call_id)
 WHERE searched_in IS NOT NULL AND text IS NOT NULL;
 CREATE INDEX private_texts_by_last ON private_texts (searched_in, (last_key(text) COLLATE "C"), called_at, call_id)
+WHERE searched_in IS NOT NULL AND text ~ '[ -]';
+CREATE INDEX private_texts_by_both ON private_texts (searched_in, (both_keys(text) COLLATE "C"), called_at, call_id)
 WHERE searched_in IS NOT NULL AND text ~ '[ -]';
 
 CREATE INDEX calls_with_staff ON calls (branch_id, started_at, id) WHERE handoff IS NOT NULL OR taken_at IS NOT NULL;

@@ -1,6 +1,5 @@
 // Tries an order on the menu. The server keeps nothing, so each turn sends the whole call again.
 
-import { Microphone } from "/static/call/microphone.js";
 import { call } from "/static/web/api.js";
 import { byId, element } from "/static/web/dom.js";
 
@@ -20,7 +19,7 @@ function start(form) {
   let turns = [];
   /** @type {Uint8Array<ArrayBuffer>[] | undefined} */
   let clip;
-  /** @type {Microphone | undefined} */
+  /** @type {import("/static/call/microphone.js").Microphone | undefined} */
   let microphone;
   /** Keeps turns in order when they are sent faster than they are answered. */
   let queue = Promise.resolve();
@@ -44,6 +43,7 @@ function start(form) {
   }
 
   async function record() {
+    const { Microphone } = await import("/static/call/microphone.js");
     setClip([]);
     microphone ??= new Microphone(new AudioContext(), (frame) => {
       const seconds = Math.floor(((clip?.push(frame) ?? 0) * frame.length) / RATE);
