@@ -39,15 +39,15 @@ type Guard struct {
 	passwords *hasher
 }
 
-// Refusal is an error that the one who asked may be told, with its HTTP status.
-type Refusal struct {
+// RefusedError is an error that the one who asked may be told, with its HTTP status.
+type RefusedError struct {
 	Status int
 	reason string
 }
 
-func (r *Refusal) Error() string { return r.reason }
+func (r *RefusedError) Error() string { return r.reason }
 
-func refuse(status int, reason string) error { return &Refusal{status, reason} }
+func refuse(status int, reason string) error { return &RefusedError{status, reason} }
 
 // The reasons for a refusal.
 var (

@@ -205,19 +205,23 @@ func TestEveryRouteAsAnotherRestaurant(t *testing.T) {
 	w := newWalker(t)
 	ids := w.fill()
 	before := w.state()
-	for _, route := range w.Web.Routes() {
+	var rival *webtest.Client
+	for i, route := range w.Web.Routes() {
+		if i%25 == 0 { // One person would reach the limit on requests.
+			rival = w.As(auth.Owner, "hill")
+		}
 		if route.Role == auth.Anyone {
 			continue
 		}
-		name, rival := route.Method+" "+route.Path, w.As(auth.Owner, "hill")
+		name := route.Method + " " + route.Path
 		if route.OfBranch() {
 			theirs, none := w.visit(rival, route, "quay", ids[0]), w.visit(rival, route, "nowhere", ids[0])
 			if theirs.Status != 404 || theirs.Body != none.Body {
 				t.Errorf("%s tells another restaurant's branch from none: %d %.200s", name, theirs.Status, theirs.Body)
 			}
 		}
-		// From their own branch, they name each thing of the other's.
-		names := parameter.MatchString(strings.NewReplacer("{branch}", "", "{views}", "").Replace(route.Path))
+		// From their own branch, they name each thing of the other's. A menu's versions are numbered by branch.
+		names := parameter.MatchString(strings.NewReplacer("{branch}", "", "{views}", "", "{number}", "").Replace(route.Path))
 		tries := ids
 		if !names {
 			tries = ids[:2]

@@ -23,7 +23,7 @@ func said(t *testing.T, s *webtest.Site, id string, at time.Time, from, words or
 	return log
 }
 
-func kept(t *testing.T, s *webtest.Site, callID string) []string {
+func kept(s *webtest.Site, callID string) []string {
 	call := webtest.JSON[apiCallerData](s.Call("POST", api+"/callers/export", `{"call_id": "`+callID+`"}`, 200)).Calls[0]
 	if call.Recording != "" {
 		call.Texts = append(call.Texts, s.Call("GET", call.Recording, "", 200)[:4])
@@ -58,12 +58,12 @@ func TestTranscriptsExpire(t *testing.T) {
 		"ordered": {"+13125550103", "+13125550142", "Ana"},
 		"recent":  {"+13125550102", "RIFF", "hello"},
 	} {
-		if got := kept(t, s, id); !slices.Equal(got, want) {
+		if got := kept(s, id); !slices.Equal(got, want) {
 			t.Errorf("%s keeps %q, want %q", id, got, want)
 		}
 	}
 	s.Call("POST", api+"/callers/erase", `{"phone": "3125550103"}`, 200)
-	if got := slices.Concat(kept(t, s, "ordered"), kept(t, s, "dropped")); len(got) > 0 {
+	if got := slices.Concat(kept(s, "ordered"), kept(s, "dropped")); len(got) > 0 {
 		t.Errorf("erasing after that leaves %q", got)
 	}
 }
@@ -83,7 +83,7 @@ func TestErasing(t *testing.T) {
 	want(t, s.Call("POST", advance, `{"status": "ready", "version": 1}`, 409, "Idempotency-Key", "k"), "has been erased")
 	want(t, s.Call("GET", api+"/orders", "", 200), `"total":"28.00"`, `"name":"","phone":""`)
 	storetest.Must(t, s.Store.SaveRecording(t.Context(), "as-said", []byte("late")))
-	if gone, other := kept(t, s, "as-said"), kept(t, s, "other"); len(gone) != 0 || len(other) != 3 {
+	if gone, other := kept(s, "as-said"), kept(s, "other"); len(gone) != 0 || len(other) != 3 {
 		t.Errorf("the caller keeps %q, and another %q", gone, other)
 	}
 	if trail := s.Call("GET", api+"/audit", "", 200); strings.Contains(trail, "555") && strings.Contains(trail, "0142") || !strings.Contains(trail, "erase_caller") {

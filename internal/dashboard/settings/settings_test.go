@@ -130,6 +130,7 @@ func TestARepeatActsOnceAndShowsNoSecret(t *testing.T) {
 	s := webtest.New(t, mounts...)
 	ana, bo := s.As(auth.Owner, "quay"), s.As(auth.Owner, "quay")
 	const body = `{"name": "Till", "role": "kitchen", "areas": ["orders"], "days": 30}`
+	ana.Call("POST", api+"/tokens", body, 400, "Idempotency-Key", "a b")
 	token := webtest.JSON[apiIssuedToken](ana.Call("POST", api+"/tokens", body, 201, "Idempotency-Key", "k"))
 	want(t, ana.Call("POST", api+"/tokens", body, 409, "Idempotency-Key", "k"), "done already")
 	bo.Call("POST", api+"/tokens", body, 201, "Idempotency-Key", "k")

@@ -2,6 +2,7 @@ package signin
 
 import (
 	"io"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -144,7 +145,7 @@ func TestWhatIsRevokedOnAnyNodeLosesItsStream(t *testing.T) {
 	} {
 		stream := tc.client.Request("GET", "/live/columns?branch=quay", "")
 		storetest.Must(t, tc.revoke(tc.client))
-		if _, err := io.ReadAll(stream.Body); err != nil || stream.StatusCode != 200 {
+		if _, err := io.ReadAll(stream.Body); err != nil || stream.StatusCode != http.StatusOK {
 			t.Errorf("%s: %s, %v", name, stream.Status, err)
 		}
 		_ = stream.Body.Close()

@@ -57,7 +57,7 @@ func Meaning(err error) (status int, detail string) {
 	if r, ok := errors.AsType[refusal](err); ok {
 		return r.status, r.detail
 	}
-	if r, ok := errors.AsType[*auth.Refusal](err); ok {
+	if r, ok := errors.AsType[*auth.RefusedError](err); ok {
 		return r.Status, r.Error()
 	}
 	for _, m := range meanings {

@@ -42,7 +42,7 @@ func newFeeds(ctx context.Context, log *slog.Logger) *feeds {
 // wait returns once every feed has stopped. ctx must have ended.
 func (fs *feeds) wait() {
 	fs.mu.Lock()
-	fs.mu.Unlock() //nolint:staticcheck,gocritic // Whoever was starting a feed has now done so.
+	fs.mu.Unlock() //nolint:staticcheck // Whoever was starting a feed has now done so.
 	fs.running.Wait()
 }
 

@@ -104,7 +104,7 @@ func (s *Site) stream(w http.ResponseWriter, r *Request) error {
 		_ = control.SetWriteDeadline(time.Now().Add(writeTimeout)) // A writer with no deadlines still works.
 		writeEvents(w, feeds, sent)
 		if control.Flush() != nil {
-			return nil //nolint:nilerr // The screen has gone.
+			return nil
 		}
 	}
 }

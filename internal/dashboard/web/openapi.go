@@ -103,7 +103,7 @@ func (s *schemas) parameters(route Route) []object {
 	}
 	if route.writes() {
 		all = append(all, object{
-			"name": "Idempotency-Key", "in": "header", "schema": object{"type": "string", "pattern": "^[!-~]{1,255}$"},
+			"name": "Idempotency-Key", "in": "header", "schema": object{"type": "string", "pattern": validKey.String()},
 			"description": "A repeat within 24 hours gets the first answer, and changes nothing.",
 		})
 	}

@@ -63,10 +63,11 @@ func (v View) Can(least auth.Role) bool { return v.Role.Includes(least) }
 // BranchPath is the start of a branch's API paths.
 func BranchPath(id string) string { return strings.Replace(Branch, "{branch}", id, 1) }
 
-// Link is an entry of the navigation. The pages that staff work from are Primary.
+// Link is an entry of the navigation. The pages that staff work from are Primary,
+// and always in the bar. One that is Rare is always under More.
 type Link struct {
-	Path, Label      string
-	Primary, Current bool
+	Path, Label            string
+	Primary, Rare, Current bool
 }
 
 // navigation is in the order shown. A link appears if its page exists and the viewer may open it.
@@ -77,7 +78,7 @@ var navigation = []Link{
 	{Path: "/controls", Label: "Controls", Primary: true},
 	{Path: "/calls", Label: "History"},
 	{Path: "/menu", Label: "Menu"},
-	{Path: "/not-understood", Label: "Not understood"},
+	{Path: "/not-understood", Label: "Not understood", Rare: true},
 	{Path: "/reports", Label: "Reports"},
 	{Path: "/settings", Label: "Settings"},
 	{Path: "/", Label: "Test call"},

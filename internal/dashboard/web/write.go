@@ -32,25 +32,28 @@ func (s *Site) serveWrite(w http.ResponseWriter, r *Request, route Route, handle
 	_ = control.SetReadDeadline(time.Time{})
 	r.Body = io.NopCloser(bytes.NewReader(r.body))
 
-	var real *held
+	var unkept *held
 	var change http.Handler = http.HandlerFunc(func(w http.ResponseWriter, plain *http.Request) {
 		r.Request = plain
 		answer := &held{header: http.Header{}}
 		s.change(answer, r, route, handle)
 		if route.Secret && answer.status < http.StatusBadRequest {
-			real = answer
+			unkept = answer
 			problem.Write(w, http.StatusConflict, "this was done already, and its answer is not kept")
 			return
 		}
 		answer.send(w)
 	})
 	if route.inAPI() {
+		if keys := r.Header.Values("Idempotency-Key"); len(keys) > 0 && !validKey.MatchString(keys[0]) {
+			return Fail(http.StatusBadRequest, "an Idempotency-Key must be 1 to 255 characters of ASCII, with no spaces")
+		}
 		change = s.Keys.Writes(func(*http.Request) string { return r.Who.Actor })(change)
 	}
 	kept := &held{header: http.Header{}}
 	change.ServeHTTP(kept, r.Request)
-	if real != nil {
-		kept = real
+	if unkept != nil {
+		kept = unkept
 	}
 	kept.send(w)
 	return nil
@@ -82,6 +85,7 @@ func (s *Site) change(w http.ResponseWriter, r *Request, route Route, handle Han
 }
 
 var (
+	validKey  = regexp.MustCompile(`^[!-~]{1,255}$`)
 	parameter = regexp.MustCompile(`\{(\w+)\}`)
 	wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 )

@@ -1,6 +1,7 @@
 package webtest
 
 import (
+	"os"
 	"slices"
 	"testing"
 
@@ -38,11 +39,15 @@ const layoutFaults = `[
 // Look checks the page's layout at three widths. With VOICED_SCREENSHOTS set to a folder, it saves each, light and dark.
 func Look(t testing.TB, tab *browsertest.Tab, name string) {
 	t.Helper()
+	schemes := []string{"light"} // They have one layout.
+	if os.Getenv("VOICED_SCREENSHOTS") != "" {
+		schemes = []string{"dark", "light"}
+	}
 	for _, device := range []struct {
 		name          string
 		width, height int64
 	}{{"phone", 360, 740}, {"tablet", 768, 1024}, {"laptop", 1280, 800}} {
-		for _, scheme := range []string{"dark", "light"} {
+		for _, scheme := range schemes {
 			tab.Screen(device.width, device.height, scheme)
 			tab.Picture(name + "-" + device.name + "-" + scheme)
 		}
