@@ -67,7 +67,7 @@ func isStrict(schema any, depth int) bool {
 	var below []any
 	for keyword, value := range s {
 		switch keyword {
-		case "type", "enum", "required", "additionalProperties":
+		case "type", "enum", "maxItems", "required", "additionalProperties":
 		case "items":
 			below = append(below, value)
 		case "anyOf":

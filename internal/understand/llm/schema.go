@@ -30,6 +30,9 @@ var proposable = []order.IntentKind{order.IntentEdit, order.IntentOffMenu, order
 // modifierDepth is enough for a combo's side's size.
 const modifierDepth = 3
 
+// maxListed bounds each list: a small model may repeat itself until it is stopped.
+const maxListed = 12
+
 // schema is the same on every turn, because a new one is slow on its first use.
 var schema = sync.OnceValue(func() json.RawMessage {
 	enums := map[reflect.Type]*jsonschema.Schema{
@@ -68,6 +71,7 @@ func strict(s *jsonschema.Schema, definitions jsonschema.Definitions, depth int)
 	out := &jsonschema.Schema{Type: s.Type, Enum: s.Enum}
 	switch s.Type {
 	case "array":
+		out.MaxItems = new(uint64(maxListed))
 		if out.Items = strict(s.Items, definitions, depth); out.Items == nil {
 			return nil
 		}
