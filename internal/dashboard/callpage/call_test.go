@@ -131,6 +131,8 @@ func TestCallWithAMicrophone(t *testing.T) {
 
 	c.show(t, said(true, "Hello."), guessed("two"), guessed("two burr"))
 	tab.WaitFor("#captions .partial", "two burr")
+	c.show(t, telephony.Update{Cart: &telephony.Cart{Lines: order.Ticket(s.Menu, []order.Line{webtest.Fries}), Total: "3.00", Currency: "USD", Pending: true}})
+	tab.WaitFor("#cart-number", "Waits for approval")
 	cart := &telephony.Cart{Lines: order.Ticket(s.Menu, []order.Line{webtest.Burgers, {SKU: "ODD", Quantity: 1}}), Total: "32.00", Currency: "USD", Number: 7}
 	c.show(t, said(false, "<i class=leak>two</i> burgers"), telephony.Update{Cart: cart})
 	tab.WaitFor("#cart-number", "Placed as #7")

@@ -29,11 +29,11 @@ export function showCaption({ agent, text, partial }) {
 }
 
 /** @param {Cart} cart */
-export function showCart({ lines, total, currency, number }) {
-  cartPanel.dataset.state = number ? "placed" : lines?.length ? "open" : "empty";
+export function showCart({ lines, total, currency, number, pending }) {
+  cartPanel.dataset.state = pending ? "pending" : number ? "placed" : lines?.length ? "open" : "empty";
   cartLines.replaceChildren(...(lines ?? []).map((line) => cartRow(line, currency)));
   cartTotal.textContent = lines?.length ? money(total, currency) : "";
-  cartNumber.textContent = number ? `Placed as #${number}` : "";
+  cartNumber.textContent = pending ? "Waits for approval" : number ? `Placed as #${number}` : "";
 }
 
 /**
