@@ -10,6 +10,7 @@ import (
 
 	"voiced/internal/branch"
 	"voiced/internal/dashboard/browsertest"
+	"voiced/internal/dashboard/cart"
 	"voiced/internal/dashboard/history"
 	"voiced/internal/dashboard/orders"
 	"voiced/internal/dashboard/webtest"
@@ -25,7 +26,7 @@ const api = webtest.API
 var evening = time.Date(2026, 3, 6, 5, 30, 0, 0, time.UTC)
 
 func newSite(t *testing.T) *webtest.Site {
-	s := webtest.New(t, history.Mount, orders.Mount)
+	s := webtest.New(t, history.Mount, orders.Mount, cart.Mount)
 	storetest.Must(t, s.Store.EditBranch(t.Context(), "quay", "operator", func(b *branch.Branch) error {
 		b.StaffNumber = "+13125550199"
 		return nil
@@ -165,6 +166,16 @@ func TestPages(t *testing.T) {
 	webtest.WantTexts(t, tab, "audio", "")
 	s.Open(tab, "/calls/"+id)
 	webtest.Look(t, tab, "call")
+
+	tab.Click("#order a")
+	tab.WaitFor("#lines li", "burger")
+	browsertest.Eval[string](tab, `document.getElementById("name").value = "Anabel Cruz"`)
+	tab.Click("#place")
+	tab.WaitFor("#placed:not([hidden])", "")
+	s.Open(tab, "/calls/"+id)
+	if changes, found := tab.Texts(".changes li"), listed(s, "q=cruz"); len(changes) != 2 || !strings.HasSuffix(changes[1], "changed, by operator") || !slices.Equal(found, []string{id}) {
+		t.Errorf("after a correction the changes are %q, and the new name finds %q", changes, found)
+	}
 
 	browsertest.Eval[bool](tab, `(window.confirm = () => true)()`)
 	tab.Click("#cancel")
