@@ -8,7 +8,6 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -117,7 +116,9 @@ type spec struct {
 	}
 }
 
-var parameter = regexp.MustCompile(`\\\{\w+\\\}`)
+func matches(pattern, path string) bool {
+	return slices.EqualFunc(strings.Split(pattern, "/"), strings.Split(path, "/"), func(want, got string) bool { return want == got || strings.HasPrefix(want, "{") })
+}
 
 // Described says how an answer differs from the API's description.
 func (s *Site) Described(method, path string, got Answer) error {
@@ -137,8 +138,7 @@ func (s *Site) Described(method, path string, got Answer) error {
 	path, _, _ = strings.Cut(path, "?")
 	var route web.Route
 	for _, r := range s.Web.Routes() {
-		if r.Method == method && (route.Path == "" || strings.Count(r.Path, "{") < strings.Count(route.Path, "{")) &&
-			regexp.MustCompile("^"+parameter.ReplaceAllString(regexp.QuoteMeta(r.Path), "[^/]+")+"$").MatchString(path) {
+		if r.Method == method && (route.Path == "" || strings.Count(r.Path, "{") < strings.Count(route.Path, "{")) && matches(r.Path, path) {
 			route = r
 		}
 	}
