@@ -60,7 +60,7 @@ func TestStaffCommands(t *testing.T) {
 	for _, a := range slices.Backward(actions) {
 		got = append(got, a.Actor+":"+a.Action)
 	}
-	const want = "ana:set_branch cli:set_branch cli:set_branch cli:set_branch cli:set_branch cli:invite cli:set_stock cli:clear_stock cli:add_receiver cli:test_receiver cli:test_receiver cli:remove_receiver"
+	const want = "cli:set_branch ana:set_branch cli:set_branch cli:set_branch cli:set_branch cli:set_branch cli:invite cli:set_stock cli:clear_stock cli:add_receiver cli:test_receiver cli:test_receiver cli:remove_receiver"
 	if err != nil || strings.Join(got, " ") != want {
 		t.Errorf("the log has %q, %v, want %s", got, err, want)
 	}
