@@ -121,6 +121,8 @@ func (c *Call) converse(ws *websocket.Conn) (refused, broken error) {
 	c.wire = nil
 	c.ear.clear(time.Now()) // What has not played by now never will.
 	c.ear.replyStart, c.ear.words = len(c.ear.heard), nil
+	c.mouth.sent, c.mouth.queue = c.mouth.sent+len(c.mouth.queue), nil // And what was being said goes unheard.
+	c.notify()
 	c.breaks = append(c.breaks, Break{At: time.Now()})
 	if c.hungUp || websocket.IsCloseError(broken, websocket.CloseNormalClosure) {
 		broken = nil
