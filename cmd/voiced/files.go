@@ -29,12 +29,18 @@ func readMenu(path string) (*menu.Menu, error) {
 		return nil, err
 	}
 	m, err := menu.Parse(data)
-	if err != nil && strings.Contains(err.Error(), "\n") {
-		return nil, fmt.Errorf("%s:\n  %s", path, strings.ReplaceAll(err.Error(), "\n", "\n  "))
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if err != nil {
+		return nil, fileError(path, err)
 	}
 	return m, nil
+}
+
+// fileError names the file above its faults.
+func fileError(path string, err error) error {
+	if strings.Contains(err.Error(), "\n") {
+		return fmt.Errorf("%s:\n  %s", path, strings.ReplaceAll(err.Error(), "\n", "\n  "))
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 // writeFile replaces a file whole or not at all.

@@ -23,7 +23,7 @@ type cli struct {
 	Events  eventsCmd  `cmd:"" help:"Follow the event log as it commits, or list its readers."`
 	Rebuild rebuildCmd `cmd:"" help:"Work the current rows out from the logs again, and mend those that differ."`
 	Replay  replayCmd  `cmd:"" help:"Run stored calls through the state machine again, and compare."`
-	Menu    menuCmd    `cmd:"" help:"Load a menu, or print its schema."`
+	Menu    menuCmd    `cmd:"" help:"Import, export or check a menu."`
 
 	Branch   branchCmd   `cmd:"" help:"Show or change a branch's settings, hours and approval rules."`
 	Person   personCmd   `cmd:"" help:"Invite the first owner or anyone else, or reset a password."`

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,14 +8,15 @@ import (
 	"os"
 	"strings"
 
-	"voiced/internal/branch"
 	"voiced/internal/devstack"
 	"voiced/internal/store"
 	"voiced/menu"
 )
 
 type menuCmd struct {
-	Import menuImportCmd `cmd:"" help:"Load a menu into a branch, which is made if it is new."`
+	Import menuImportCmd `cmd:"" help:"Load a menu or a spreadsheet into a branch, which is made if it is new."`
+	Export menuExportCmd `cmd:"" help:"Print a branch's menu as JSON, which import reads back."`
+	Check  menuCheckCmd  `cmd:"" help:"Order every item by name, and list those that fail or sound alike."`
 	Schema menuSchemaCmd `cmd:"" help:"Print the JSON Schema of a menu file."`
 }
 
@@ -31,53 +31,47 @@ func (menuSchemaCmd) Run() error {
 	return err
 }
 
-type menuImportCmd struct {
-	File        string   `arg:"" help:"The menu file."`
-	Out         string   `env:"VOICED_OUT" placeholder:"MENU.json" help:"Only check the file and write it here. No database is needed."`
-	Branch      string   `env:"VOICED_BRANCH" default:"demo" placeholder:"ID" help:"The branch to load it into."`
-	Number      []string `env:"VOICED_NUMBER" placeholder:"+1…" help:"The numbers that reach the branch, in place of those it has."`
-	StaffNumber string   `env:"VOICED_STAFF_NUMBER" placeholder:"+1…" help:"Where callers are put through to a person."`
-	TimeZone    string   `env:"VOICED_TIME_ZONE" placeholder:"ZONE" help:"The branch's time zone, such as America/Chicago. UTC for a new branch, if absent."`
+type menuExportCmd struct {
+	Out    string `env:"VOICED_OUT" placeholder:"MENU.json" help:"Write it here, and not to standard output."`
+	Branch string `env:"VOICED_BRANCH" default:"demo" placeholder:"ID" help:"The branch whose menu it is."`
 	databaseFlags
 }
 
-func (c *menuImportCmd) Run(ctx context.Context) error {
-	m, err := readMenu(c.File)
+func (c *menuExportCmd) Run(ctx context.Context) error {
+	m, err := c.branchMenu(ctx, c.Branch)
 	if err != nil {
 		return err
 	}
-	named := map[string]string{}
-	for _, item := range m.Items {
-		if sku, repeated := named[strings.ToLower(item.Name)]; repeated {
-			fmt.Fprintf(os.Stderr, "warning: %s and %s are both named %q, so a caller cannot tell them apart\n", sku, item.SKU, item.Name)
-		}
-		named[strings.ToLower(item.Name)] = item.SKU
+	return writeMenu(c.Out, m)
+}
+
+// writeMenu writes to standard output if there is no path.
+func writeMenu(path string, m *menu.Menu) error {
+	data, err := json.MarshalIndent(m, "", "  ")
+	if err != nil {
+		return err
 	}
-	if c.Out != "" {
-		data, err := json.MarshalIndent(m, "", "  ")
+	// An owner edits this file, and should not meet "Mac \u0026 Cheese" in it.
+	text := strings.NewReplacer(`\\`, `\\`, `\u0026`, "&", `\u003c`, "<", `\u003e`, ">").Replace(string(data)) + "\n"
+	if path == "" {
+		_, err = fmt.Print(text)
+		return err
+	}
+	return writeFile(path, []byte(text), 0o644)
+}
+
+func (f databaseFlags) branchMenu(ctx context.Context, id string) (m *menu.Menu, err error) {
+	err = f.withStore(ctx, func(s *store.Store) error {
+		now, err := s.Snapshot(ctx, id)
 		if err != nil {
 			return err
+		} else if now.MenuVersion == "" {
+			return fmt.Errorf("the branch %s has no menu: load one with voiced menu import", id)
 		}
-		// An owner edits this file, and should not meet "Mac \u0026 Cheese" in it.
-		text := strings.NewReplacer(`\\`, `\\`, `\u0026`, "&", `\u003c`, "<", `\u003e`, ">").Replace(string(data))
-		return writeFile(c.Out, []byte(text+"\n"), 0o644)
-	}
-	return c.withStore(ctx, func(s *store.Store) error {
-		b, err := s.Branch(ctx, c.Branch)
-		if err != nil && !errors.Is(err, branch.ErrUnknown) {
-			return err
-		}
-		b.ID, b.Name = c.Branch, cmp.Or(m.Name, b.Name)
-		b.StaffNumber, b.TimeZone = cmp.Or(c.StaffNumber, b.StaffNumber), cmp.Or(c.TimeZone, b.TimeZone)
-		if c.Number != nil {
-			b.Numbers = c.Number
-		}
-		if err := s.SaveBranchAndMenu(ctx, b, m); err != nil {
-			return err
-		}
-		fmt.Printf("The branch %s now has %d items (menu version %s).\n", b.ID, len(m.Items), m.Version())
-		return nil
+		m, err = s.Menu(ctx, now.MenuVersion)
+		return err
 	})
+	return m, err
 }
 
 // databaseFlags are the flags of every command that works on a database.

@@ -1,0 +1,218 @@
+package pricelist
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"voiced/internal/sheet"
+	"voiced/menu"
+)
+
+// row is one thing at one price.
+type row struct {
+	place                 string
+	name, size, sizeName  string
+	category, description string
+	sku, tillID, number   string
+	priceText, currency   string
+	price                 menu.Money
+	aliases, tags, sets   []string
+	allergens             *[]string
+}
+
+var (
+	yes    = phrases("y, yes, true, 1, x, ja, oui, si")
+	no     = phrases("n, no, false, 0, nein, nej, non")
+	totals = phrases("total, totals, subtotal, sub total, grand total, sum, summe, gesamt, i alt")
+	// tillSuffix is the id that Square adds to a category whose name is taken.
+	tillSuffix = regexp.MustCompile(`(?i) \([A-Z0-9]{24}\)`)
+	cents      = regexp.MustCompile(`^\d\d?$`)
+	separators = regexp.MustCompile(`\s*[,;|/]\s*`)
+)
+
+func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
+	var heading string
+	if severalSheets {
+		heading = t.sheet
+	}
+	r.reportBareSets(t)
+	sparse := t.sparseCategories()
+	var last []*row // what the last row with a name gave
+	var lastName string
+	for _, line := range t.rows {
+		cell := func(role role) string { return line.Cell(t.at[role]) }
+		place, name, filled := t.place(line), cell(colName), line.Filled()
+		prices := t.pricesOf(line)
+		if sparse && cell(colCategory) != "" {
+			heading = cell(colCategory)
+		}
+		if name == "" && cell(colSize) != "" {
+			name = lastName
+		}
+		switch {
+		case strings.EqualFold(name, t.header.Cell(t.at[colName])) && !slices.ContainsFunc(line.Cells, plainAmount.MatchString):
+			t.repeatHeader(r, line)
+			continue
+		case name == "" && len(prices) == 0 && (cell(colSets) != "" || t.at[colTillID] >= 0 && cell(colCategory) != ""):
+			for _, above := range last { // Clover lists further groups and categories on rows of their own.
+				above.sets = appendFilled(above.sets, cell(colSets))
+			}
+			continue
+		case len(filled) == 1 && len(prices) == 0 && t.at[colTillID] < 0:
+			heading, last, lastName = strings.Trim(filled[0], "-=*#: "), nil, name
+			r.warn(place, "%.60q has no price, and is read as a category", filled[0])
+			continue
+		}
+		last, lastName = nil, name
+		if cause := t.leftOut(line, name, len(prices)); cause != "" {
+			r.warn(place, "%.60q is left out: %s", cmp.Or(name, strings.Join(filled, " ")), cause)
+			continue
+		}
+		if t.sheet == "" && t.overflows(line) {
+			r.bad(place, "it has more cells than the header, so a name or a price may be split at a comma")
+			continue
+		}
+		for _, p := range prices {
+			last = append(last, &row{
+				place: place, name: name, size: strings.TrimSpace(cell(colSize) + " " + p.size), sizeName: cell(colSizeName),
+				priceText: line.Cell(p.at), currency: cell(colCurrency),
+				category: cmp.Or(t.category(line), heading), description: cell(colDescription),
+				sku: cell(colSKU), tillID: cell(colTillID), number: cell(colNumber),
+				aliases: list(cell(colAliases)), tags: list(strings.ToLower(cell(colTags))), sets: appendFilled(nil, cell(colSets)),
+				allergens: r.allergens(place, cell(colAllergens)),
+			})
+		}
+		rows = append(rows, last...)
+	}
+	return rows
+}
+
+// repeatHeader follows a header that stands again further down, perhaps with other sizes.
+func (t *table) repeatHeader(r *reader, line sheet.Row) {
+	if c := r.columnsOf(line); c.listsItems() && len(c.prices) < 2 && t.fallback < 0 {
+		t.columns = c
+		for _, at := range c.prices {
+			t.sizes = append([]sizeColumn{{at: at}}, t.sizes...)
+		}
+	}
+}
+
+func (t *table) pricesOf(line sheet.Row) (prices []sizeColumn) {
+	for _, c := range t.sizes {
+		if line.Cell(c.at) == "" {
+			c.at = t.fallback
+		}
+		if text := line.Cell(c.at); strings.Trim(text, "-–—") != "" && fold(text) != "n a" {
+			prices = append(prices, c)
+		}
+	}
+	return prices
+}
+
+// overflows reports cells past the header's, or what look like the cents of a price in the cell after it.
+func (t *table) overflows(line sheet.Row) bool {
+	for _, c := range t.sizes {
+		spare := len(line.Cells) > len(t.header.Cells) || t.header.Cell(c.at+1) == ""
+		if spare && cents.MatchString(line.Cell(c.at+1)) && !strings.ContainsAny(line.Cell(c.at), ".,") {
+			return true
+		}
+	}
+	for i := len(t.header.Cells); i < len(line.Cells); i++ {
+		if line.Cells[i] != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// leftOut says why a row is not for sale, or nothing.
+func (t *table) leftOut(line sheet.Row, name string, prices int) string {
+	for i, heading := range t.folded {
+		off := slices.Contains(headings[colOff], heading) && slices.Contains(yes, fold(line.Cell(i)))
+		if off || (i == t.at[colOn] || i == t.enabled) && slices.Contains(no, fold(line.Cell(i))) {
+			return t.header.Cell(i) + " is " + line.Cell(i)
+		}
+	}
+	switch kind := fold(line.Cell(t.at[colPriceType])); {
+	case fold(name) == "":
+		return "it has no name"
+	case slices.Contains(totals, fold(name)):
+		return "it is a total"
+	case kind == "variable" || kind == "per unit":
+		return "its price is " + kind
+	case prices == 0:
+		return "it has no price"
+	}
+	return ""
+}
+
+// sparseCategories reports a column that names each category once, on its first row.
+func (t *table) sparseCategories() bool {
+	seen := map[string]bool{}
+	for _, line := range t.rows {
+		c := line.Cell(t.at[colCategory])
+		if c != "" && seen[c] {
+			return false
+		}
+		seen[c] = true
+	}
+	return t.at[colTillID] < 0
+}
+
+func (t *table) category(line sheet.Row) string {
+	c := line.Cell(t.at[colCategory])
+	if t.at[colTillID] < 0 {
+		return c
+	}
+	c = cmp.Or(line.Cell(slices.Index(t.folded, "reporting category")), c)
+	c, _, _ = strings.Cut(tillSuffix.ReplaceAllString(c, ""), ", ")
+	return strings.TrimSpace(c[strings.LastIndex(c, ">")+1:])
+}
+
+// reportBareSets tells of Square's modifier sets, which it exports by name alone.
+func (r *reader) reportBareSets(t *table) {
+	var sets []string
+	for i, heading := range t.folded {
+		if strings.HasPrefix(heading, "modifier set ") {
+			_, name, _ := strings.Cut(t.header.Cell(i), "- ")
+			sets = append(sets, cmp.Or(name, heading))
+		}
+	}
+	if len(sets) > 0 {
+		r.warn(t.place(t.header), "the file has no options or prices for the modifier sets %q: add them on the Menu screen", sets)
+	}
+}
+
+// allergens is nil, for not known, unless the cell names them or says that there are none.
+func (r *reader) allergens(place, cell string) *[]string {
+	switch text := fold(cell); {
+	case slices.Contains([]string{"none", "no allergens", "keine", "aucun", "ninguno", "ingen", "geen", "nessuno"}, text):
+		return &[]string{}
+	case text == "":
+		return nil
+	}
+	names := list(strings.TrimLeft(strings.TrimPrefix(strings.ToLower(cell), "contains"), ": "))
+	if len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return vagueAllergen.MatchString(fold(n)) }) {
+		r.warn(place, "%q does not name allergens, so they are not known", cell)
+		return nil
+	}
+	return &names
+}
+
+var vagueAllergen = regexp.MustCompile(`^(?:[a-z0-9]{0,2}(?: [a-z0-9]{1,2})*|yes|true|false|null|nan|tb[acd]|varies)$|\b(?:unknown|ask|see|not?|none|free)\b`)
+
+func list(cell string) []string {
+	return appendFilled(nil, separators.Split(cell, -1)...)
+}
+
+// appendFilled adds the texts that are neither empty nor there already.
+func appendFilled(to []string, texts ...string) []string {
+	for _, text := range texts {
+		if text != "" && !slices.ContainsFunc(to, func(t string) bool { return strings.EqualFold(t, text) }) {
+			to = append(to, text)
+		}
+	}
+	return to
+}

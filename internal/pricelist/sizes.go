@@ -1,0 +1,85 @@
+package pricelist
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+)
+
+const (
+	measure    = `\d+(?:[.,]\d+)?[ -]?(?:inch(?:es)?|cm|ounces?|pounds?|(?:milli|centi)?lit(?:er|re)s?|grams?|pieces?|slices?)`
+	plainSizes = `extra large|x-?large|small|medium|large|regular|` + measure
+	// allSizes has words that are a size only when they are set apart: "Cup Noodles" is no size of noodles.
+	allSizes = plainSizes + `|med|[sml]|xxl|half|full|whole|quarter|mini|kids?|personal|family|jumbo|single|double|cup|bowl|glass|bottle|pitcher|pint|quart|slice|tall|grande|venti|` +
+		`(?:half|full) (?:order|tray|portion)|klein|mittel|gro(?:ß|ss)|lille|mellem|stor|petite?|moyen(?:ne)?|grand|peque[ñn][oa]|chic[oa]|median[oa]|piccol[oa]|groot`
+)
+
+var (
+	measured  = regexp.MustCompile(`(?i)^` + measure)
+	wholeSize = regexp.MustCompile(`(?i)^(?:` + allSizes + `)(?: \(?(?:` + measure + `)\)?)?$`)
+	sizeApart = regexp.MustCompile(`^(.+?)(?: ?[(\[]([^()]+)[)\]]|(?: [-–]|[,:]) ([^,]+))$`)
+	sizeLast  = regexp.MustCompile(`(?i)^(.+?) (` + plainSizes + `)$`)
+	sizeFirst = regexp.MustCompile(`(?i)^(` + plainSizes + `) (.+)$`)
+	letters   = map[string]string{"s": "Small", "m": "Medium", "med": "Medium", "l": "Large"}
+)
+
+func isSize(text string) bool {
+	return text != "" && len(text) < 40 && wholeSize.MatchString(speakable(text))
+}
+
+func sizeName(text string) string { return cmp.Or(letters[fold(text)], speakable(text)) }
+
+// cutSize takes the size out of a speakable name, if it has one.
+func cutSize(name string) (rest, size string) {
+	if m := sizeApart.FindStringSubmatch(name); m != nil && isSize(m[2]+m[3]) {
+		return m[1], m[2] + m[3]
+	}
+	if m := sizeLast.FindStringSubmatch(name); m != nil {
+		return strings.TrimRight(m[1], " -–,"), m[2]
+	}
+	if m := sizeFirst.FindStringSubmatch(name); m != nil {
+		return m[2], m[1]
+	}
+	return name, ""
+}
+
+// dish is the rows of one item: one, or one for each size.
+type dish struct {
+	name string
+	rows []*row
+	// taken holds the folded sizes of rows.
+	taken map[string]*row
+}
+
+// gather puts the sizes of a dish together. A row whose size is taken begins another dish.
+func (r *reader) gather(rows []*row) (dishes []*dish) {
+	latest := map[string]*dish{}
+	for _, next := range rows {
+		name := next.name
+		if rest, size := cutSize(name); size != "" && (next.size == "" || fold(next.size) == "regular") {
+			name, next.size = rest, size
+		}
+		next.size = sizeName(next.size)
+		key, size := fold(name)+"\n"+fold(next.category), fold(cmp.Or(next.size, "regular"))
+		d := latest[key]
+		if d != nil && d.taken[size] != nil {
+			if first := d.taken[size]; first.same(next) {
+				first.aliases = appendFilled(first.aliases, append(next.aliases, next.numberAlias())...)
+				r.warn(next.place, "%q repeats %s at the same price, and is listed once", next.name, first.place)
+				continue
+			}
+			d = nil
+		}
+		if d == nil {
+			d = &dish{name: name, taken: map[string]*row{}}
+			dishes, latest[key] = append(dishes, d), d
+		}
+		d.rows, d.taken[size] = append(d.rows, next), next
+	}
+	for _, d := range dishes {
+		if len(d.rows) == 1 {
+			d.name = d.rows[0].name
+		}
+	}
+	return dishes
+}
