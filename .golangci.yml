@@ -31,7 +31,7 @@ linters:
 
   settings:
     misspell:
-      ignore-rules: [transferer]
+      ignore-rules: [transferer, producto, descripcion] # The last two are Spanish column names.
 
     # The pure packages: the same inputs always give the same outputs, so a stored call can be replayed.
     # They may import only what is listed, which leaves out files, the network, logs and randomness.

@@ -2,9 +2,9 @@ package app
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -69,25 +69,39 @@ func (d *directory) load(ctx context.Context) error {
 	return nil
 }
 
-// follow keeps the directory current and warm until ctx ends.
+// follow keeps the directory current and warm until ctx ends. Warming runs
+// apart, since a slow voice must not hold up a new staff number.
 func (d *directory) follow(ctx context.Context) {
-	changed := make(chan struct{}, 1)
-	defer d.store.WatchBranches(func(string) {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})()
+	changed, loaded := make(chan struct{}, 1), make(chan struct{}, 1)
+	defer d.store.WatchBranches(func(string) { nudge(changed) })()
+	var warming sync.WaitGroup
+	defer warming.Wait()
+	warming.Go(func() { d.repeat(ctx, loaded, d.warm) })
+	d.repeat(ctx, changed, func(ctx context.Context) error {
+		defer nudge(loaded)
+		return d.load(ctx)
+	})
+}
+
+func nudge(signal chan<- struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
+}
+
+// repeat does work now, after each signal, and a while after each failure.
+func (d *directory) repeat(ctx context.Context, signal <-chan struct{}, work func(context.Context) error) {
 	for {
 		var retry <-chan time.Time
-		if err := errors.Join(d.load(ctx), d.warm(ctx)); err != nil && ctx.Err() == nil {
+		if err := work(ctx); err != nil && ctx.Err() == nil {
 			d.log.Warn("branches could not be made ready for calls", "error", err)
 			retry = time.After(15 * time.Second)
 		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-changed:
+		case <-signal:
 		case <-retry:
 		}
 	}
