@@ -1,7 +1,7 @@
 // Package pricelist makes a menu from a spreadsheet: a plain price list,
 // Square's item library or Clover's inventory. It does no I/O.
 //
-// columns.go finds the header, rows.go reads the rows under it, prices.go their
+// columns.go and table.go find the header, rows.go reads the rows under it, prices.go their
 // amounts, names.go and sizes.go their names, and modifiers.go a sheet of
 // options. items.go puts these together, and keep.go adds what the owner has entered.
 package pricelist

@@ -3,11 +3,13 @@ package pricelist
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/currency"
+	"golang.org/x/text/width"
 
 	"voiced/menu"
 )
@@ -17,6 +19,7 @@ var (
 	plainAmount = regexp.MustCompile(`^(?:\p{Sc} ?)?\d[\d.,]*(?: ?\p{Sc})?$`)
 	grouped     = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,'’ ]\d{2,3})*[.,'’ ]\d{3}$`)
 	eitherWay   = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
+	scientific  = regexp.MustCompile(`^\d(?:\.\d{1,20})?[eE][+-]\d\d?$`)
 	headerSign  = regexp.MustCompile(`\p{Sc}|\pL+`)
 	unpriced    = phrases("variable, varies, market, market price, mkt, mp, m p, ask, please ask, seasonal, tbd, tba, tbc, poa, sq, sold out")
 )
@@ -27,7 +30,7 @@ var signs = map[string][]string{
 	"£": {"GBP", "EGP", "GIP"}, "p": {"GBP"}, "€": {"EUR"}, "euro": {"EUR"}, "euros": {"EUR"}, "₹": {"INR"}, "₩": {"KRW"}, "฿": {"THB"}, "₺": {"TRY"}, "tl": {"TRY"},
 	"₪": {"ILS"}, "₱": {"PHP"}, "₫": {"VND"}, "₽": {"RUB"}, "zł": {"PLN"}, "kč": {"CZK"}, "円": {"JPY"}, "元": {"CNY", "TWD"}, "rm": {"MYR"}, "rp": {"IDR"},
 	"us$": {"USD"}, "c$": {"CAD"}, "ca$": {"CAD"}, "a$": {"AUD"}, "au$": {"AUD"}, "nz$": {"NZD"}, "r$": {"BRL"}, "s$": {"SGD"}, "hk$": {"HKD"}, "mx$": {"MXN"}, "fr": {"CHF"},
-	"¢": {"USD", "CAD", "AUD", "NZD"}, "kr": {"?", "DKK", "SEK", "NOK", "ISK"}, "¥": {"?", "JPY", "CNY"}, "￥": {"?", "JPY", "CNY"}, "rs": {"?", "INR", "PKR", "LKR", "NPR"},
+	"¢": {"USD", "CAD", "AUD", "NZD"}, "kr": {"?", "DKK", "SEK", "NOK", "ISK"}, "¥": {"?", "JPY", "CNY"}, "rs": {"?", "INR", "PKR", "LKR", "NPR"},
 }
 
 func currenciesOf(sign string) []string {
@@ -51,12 +54,23 @@ func takeApart(text string) (written, bool) {
 	if strings.EqualFold(text, "free") {
 		return written{digits: "0"}, true
 	}
-	m := amount.FindStringSubmatch(text)
+	if scientific.MatchString(text) {
+		n, _ := new(big.Rat).SetString(text)
+		decimals, _ := n.FloatPrec()
+		text = n.FloatString(max(decimals, 4)) // Four decimals cannot be taken for thousands.
+	}
+	m := amount.FindStringSubmatch(width.Fold.String(text))
 	if m == nil {
 		return written{}, false
 	}
 	w := written{strings.TrimRight(m[4], " .,"), cmp.Or(m[5], m[2]), strings.Trim(m[1]+m[3], "+") != ""}
 	return w, (m[2] == "" || currenciesOf(m[2]) != nil) && (m[5] == "" || currenciesOf(m[5]) != nil)
+}
+
+// isPrice reports a cell that holds an amount, or a word in place of one.
+func isPrice(cell string) bool {
+	_, ok := takeApart(cell)
+	return ok || slices.Contains(unpriced, fold(cell))
 }
 
 // mark is the decimal mark that the digits prove, or nothing.

@@ -37,7 +37,9 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 	if severalSheets {
 		heading = t.sheet
 	}
+	heading = cmp.Or(t.category, heading)
 	r.reportBareSets(t)
+	r.reportOtherSizes(t)
 	sparse := t.sparseCategories()
 	var last []*row // what the last row with a name gave
 	var lastName string
@@ -52,8 +54,8 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 			name = lastName
 		}
 		switch {
-		case strings.EqualFold(name, t.header.Cell(t.at[colName])) && !slices.ContainsFunc(line.Cells, plainAmount.MatchString):
-			t.repeatHeader(r, line)
+		case !slices.ContainsFunc(line.Cells, isPrice) && t.repeatHeader(r, line):
+			heading = cmp.Or(t.category, heading)
 			continue
 		case name == "" && len(prices) == 0 && (cell(colSets) != "" || t.at[colTillID] >= 0 && cell(colCategory) != ""):
 			for _, above := range last { // Clover lists further groups and categories on rows of their own.
@@ -78,7 +80,7 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 			last = append(last, &row{
 				place: place, name: name, size: strings.TrimSpace(cell(colSize) + " " + p.size), sizeName: cell(colSizeName),
 				priceText: line.Cell(p.at), currency: cell(colCurrency),
-				category: cmp.Or(t.category(line), heading), description: cell(colDescription),
+				category: cmp.Or(t.categoryOf(line), heading), description: cell(colDescription),
 				sku: cell(colSKU), tillID: cell(colTillID), number: cell(colNumber),
 				aliases: list(cell(colAliases)), tags: list(strings.ToLower(cell(colTags))), sets: appendFilled(nil, cell(colSets)),
 				allergens: r.allergens(place, cell(colAllergens)),
@@ -90,13 +92,19 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 }
 
 // repeatHeader follows a header that stands again further down, perhaps with other sizes.
-func (t *table) repeatHeader(r *reader, line sheet.Row) {
-	if c := r.columnsOf(line); c.listsItems() && len(c.prices) < 2 && t.fallback < 0 {
-		t.columns = c
-		for _, at := range c.prices {
-			t.sizes = append([]sizeColumn{{at: at}}, t.sizes...)
-		}
+func (t *table) repeatHeader(r *reader, line sheet.Row) bool {
+	if slices.Equal(line.Cells, t.header.Cells) {
+		return true
 	}
+	c := r.columnsOf(line)
+	if !c.listsItems() || t.at[colTillID] >= 0 || len(c.prices) > 1 || c.at[colName] != t.at[colName] {
+		return false
+	}
+	t.columns = c
+	for _, at := range c.prices {
+		t.sizes = append([]sizeColumn{{at: at}}, t.sizes...)
+	}
+	return true
 }
 
 func (t *table) pricesOf(line sheet.Row) (prices []sizeColumn) {
@@ -161,7 +169,7 @@ func (t *table) sparseCategories() bool {
 	return t.at[colTillID] < 0
 }
 
-func (t *table) category(line sheet.Row) string {
+func (t *table) categoryOf(line sheet.Row) string {
 	c := line.Cell(t.at[colCategory])
 	if t.at[colTillID] < 0 {
 		return c

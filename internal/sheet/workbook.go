@@ -104,5 +104,9 @@ func value(stored, shown string) string {
 	}
 	// Excel keeps 15 digits: 4.3499999999999996 was typed as 4.35.
 	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
-	return strings.TrimSpace(strconv.FormatFloat(n, 'f', -1, 64) + " " + sign.FindString(shown))
+	currency := sign.FindString(shown)
+	if currency == "$" { // Excel's built-in formats show this for any currency.
+		currency = ""
+	}
+	return strings.TrimSpace(strconv.FormatFloat(n, 'f', -1, 64) + " " + currency)
 }

@@ -84,6 +84,12 @@ var files = []struct {
 	want, says string
 }{
 	{name: "sizes in columns", file: "Item,S,Large Price\nCola,1,1.75\nMilk,-,2", want: "USD cola=Cola 1.00 {size 1-1: Small+0 Large+75}; milk=Milk 2.00"},
+	{name: "sizes by category", file: "Pies,Small,Large,Party\nHam,5,7,20\nSubs,Half,Whole,\nTuna,4,6,",
+		want: "USD ham=Ham [Pies] 5.00 {size 1-1: Small+0 Large+200}; tuna=Tuna [Subs] 4.00 {size 1-1: Half+0 Whole+200}", says: `the column "Party" is not read`},
+	{name: "names as descriptions", file: "Item,Description,Price\n7,Pho,9", want: "USD pho=Pho 9.00 (number 7)"},
+	{name: "other digits", file: "Item,Price\nPho,1.25E+01\nTea,２．５０", want: "USD pho=Pho 12.50; tea=Tea 2.50"},
+	{name: "no names", file: "Item,Description,Price\n,Hot broth,9", says: "it has no name"},
+	{name: "a row like a header", file: "Item,Size,Price\nDrink,Large,2 USD", want: "USD drink=Drink 2.00"},
 	{name: "sizes in rows", file: "Item,Size,Price\nPie,\"10\"\"\",9\n,14 in.,12", want: "USD pie=Pie 9.00 {size 1-1: 10 inch+0 14 inch+300}"},
 	{name: "sizes in names", file: "Item,Price\nStew (Lg),9\nStew,7\nSm Cola,1\nCola - Large,2\nLarge Marge,5",
 		want: "USD stew=Stew 7.00 {size 1-1: Large+200 Regular+0}; cola=Cola 1.00 {size 1-1: Small+0 Large+100}; large-marge=Large Marge 5.00"},
