@@ -31,8 +31,8 @@ type name struct {
 	words, stems []string
 	// needed has a bit for each word that must be said for the name to be whole.
 	needed uint64
-	// head is the place of the word that says what kind of thing it is.
-	head    int
+	// heads has a bit for the word that says what kind of thing it is, or for both in "fish and chips".
+	heads   uint64
 	entries []Entry
 }
 
@@ -53,6 +53,14 @@ func New(m *menu.Menu) *Index {
 	}
 	for _, item := range m.Items {
 		add(Entry{Item: item}, append([]string{item.Name}, item.Aliases...), append([]string{item.Category, item.Description}, item.Tags...)...)
+	}
+	borrowed := optionAliases(m)
+	for _, item := range m.Items {
+		for _, form := range borrowed.respell(item.Name) {
+			if words := strings.Join(english.Words(form), " "); known[words+"/"+words] == nil {
+				x.addName(known, form, Entry{Item: item})
+			}
+		}
 	}
 	for _, g := range m.Groups {
 		for _, o := range g.Options {
@@ -112,10 +120,14 @@ func (x *Index) addName(known map[string]*name, text string, e Entry) {
 			if !links[w] && !instruction && slices.Contains(outside, w) {
 				n.needed |= 1 << i
 				if !isNumber(w) && !measures[stem] {
-					n.head = i
+					n.heads = 1 << i
+					if i > 1 && joins(words[i-1]) && e.Item != nil {
+						n.heads |= n.needed & (1 << (i - 2))
+					}
 				}
 			}
 		}
+		n.heads = max(n.heads, 1)
 		if n.needed == 0 {
 			n.needed = 1<<len(words) - 1
 		}

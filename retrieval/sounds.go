@@ -2,6 +2,7 @@ package retrieval
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,10 +21,18 @@ type soundIndex struct {
 	bySpelling map[string][]*unit
 	// bySkeleton lists each unit under its skeleton, and under that with any one letter left out.
 	bySkeleton map[string][]*unit
+	// byStart lists long words under the letters that they are clipped to: "parm".
+	byStart map[string][]*unit
 }
 
+// clipped is the length of a clipped word.
+const clipped = 4
+
+// foreignE finds a final "e" that is likely to be sounded: "penne", "edamame".
+var foreignE = regexp.MustCompile(`(nn|ll|tt|[aeiou][^aeiou]+[aeiou][^aeiou]+[aeiou][^aeiou])e$`)
+
 func newSoundIndex(names []*name) soundIndex {
-	x := soundIndex{map[string][]*unit{}, map[string][]*unit{}}
+	x := soundIndex{map[string][]*unit{}, map[string][]*unit{}, map[string][]*unit{}}
 	seen := map[string]bool{}
 	for _, n := range names {
 		for i := range n.words {
@@ -46,6 +55,19 @@ func (x soundIndex) add(words, stems []string) {
 	if slices.ContainsFunc(words, isNumber) || len(words) > 1 && (links[words[0]] || links[words[1]]) {
 		return
 	}
+	x.addSound(u)
+	if word := words[0]; len(words) == 1 {
+		// A consonant would more likely begin another word: "milk" is not short for milkshake.
+		if len(word) >= 2*clipped && strings.Contains("aeiou", word[clipped:clipped+1]) {
+			x.byStart[word[:clipped]] = append(x.byStart[word[:clipped]], u)
+		}
+		if foreignE.MatchString(word) {
+			x.addSound(&unit{stems, english.Sound(strings.TrimSuffix(word, "e") + "y")})
+		}
+	}
+}
+
+func (x soundIndex) addSound(u *unit) {
 	for _, key := range neighbours(english.Skeleton(u.sound)) {
 		x.bySkeleton[key] = append(x.bySkeleton[key], u)
 	}
@@ -103,6 +125,12 @@ func (x *Index) hear(rest []string) []hearing {
 	stem := english.Stem(rest[0])
 	if x.byStem[stem] != nil {
 		all = append(all, hearing{unit: &unit{[]string{stem}, english.Sound(rest[0])}, length: 1})
+	}
+	if !english.Ordinary(rest[0]) {
+		for _, u := range x.sounds.byStart[rest[0]] {
+			// It is far enough to count only beside other words of the name.
+			all = append(all, hearing{unit: &unit{u.stems, english.Sound(rest[0])}, length: 1, distance: 1, guessed: true})
+		}
 	}
 	sensible := true
 	for n := 1; n <= min(3, len(rest)); n++ {

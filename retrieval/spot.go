@@ -110,6 +110,9 @@ func (s *spotter) extend(n *name, t trail, h hearing) {
 // a link counts only beside its neighbour in the name, so that the "two" of
 // "two kebabs" is not that of "Kebab (2 pieces)".
 func (t *trail) step(n *name, stem string) bool {
+	if next := t.last + 1; t.said != 0 && next < len(n.stems) && joins(stem) && joins(n.stems[next]) {
+		stem = n.stems[next] // "Beef and broccoli" is beef with broccoli.
+	}
 	at := -1
 	for i, s := range n.stems {
 		if s == stem && t.said&(1<<i) == 0 && (at < 0 || at < t.last) {
@@ -125,6 +128,8 @@ func (t *trail) step(n *name, stem string) bool {
 	t.said, t.last = t.said|1<<at, at
 	return true
 }
+
+func joins(word string) bool { return word == "and" || word == "with" }
 
 // denials turn a name's meaning round, so "beans" is no part of "no beans".
 var denials = []string{"no", "non", "not", "without", "free"}
@@ -151,7 +156,7 @@ func (s *spotter) record(n *name, t trail) {
 	m := Match{
 		Start: s.start, End: t.end, Entries: n.entries,
 		Missing:   float64(bits.OnesCount64(unsaid)) / float64(bits.OnesCount64(n.needed)),
-		Headless:  unsaid&(1<<n.head) != 0,
+		Headless:  unsaid&n.heads != 0,
 		Denied:    denied,
 		Reordered: t.reordered,
 		Reworded:  t.reworded || unsaid == 0 && bits.OnesCount64(t.said) < len(n.stems),

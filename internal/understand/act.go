@@ -8,8 +8,11 @@ import (
 
 // act carries out what the clause says of a mention.
 func (r *reader) act(m *mention) {
-	if m.fewer {
+	if m.fewer || m.quantity > 0 && len(m.wishes) == 0 && r.word(m.from-1) == "minus" || m.definite() && r.chunk(m.next).is(cueGone) {
 		r.clause = clause{verb: cueRemove, link: cueRemove}
+	}
+	if m.marked(cueAnother) && r.verb == cueRemove && r.link == cueAnd { // "One less soup and one more salad."
+		r.clause = clause{verb: cueWant, link: cueAnd, adding: true}
 	}
 	if m.head != nil && r.meansOption(m) {
 		m.demote()
@@ -36,7 +39,7 @@ func (r *reader) actOnItem(m *mention) {
 	r.flush()
 	// "No onions and a cola" and "drop the soup, a salad" go on to order.
 	r.negated = r.negated && (r.linked(cueWithout, cueOr) || !m.counted() && (m.definite() || known))
-	if r.verb == cueRemove && r.link != cueRemove && m.counted() && !known {
+	if r.verb == cueRemove && r.link != cueRemove && (m.counted() || !m.definite() && r.chunk(m.first).paused()) && !known {
 		r.verb = cueEdge
 	}
 	another := m.marked(cueAnother)
@@ -61,6 +64,8 @@ func (r *reader) actOnItem(m *mention) {
 		r.again(m, onlyLast(rows))
 	case r.divides(m):
 		r.takePart(m)
+	case r.current() != nil && r.current().unnamed && r.link == cueWith && r.isIngredient(m) && len(r.variants(r.current(), *m.head)) > 0:
+		r.replace(m) // "And a small one with shrimp", after a chicken lo mein.
 	case r.isIngredient(m):
 		r.hearEach(m.wishes)
 		if m.head.wholeItem() {
@@ -86,6 +91,10 @@ func (r *reader) actHeadless(m *mention) {
 	case m.marked(cueBoth, cueAll) && len(m.wishes) == 1 && r.everyKind(m.wishes[0]):
 	case len(m.unknown) > 0:
 		r.actUnknown(m)
+	case m.marked(cueAnother) && len(r.toldApart(m)) > 0: // "Another lamb."
+		r.again(m, onlyLast(r.toldApart(m)))
+	case m.marked(cueThe) && r.verb == cueRemove && !r.chunk(m.next).is(cueOn) && len(r.toldApart(m)) > 0: // "Cancel the lamb."
+		r.remove(m, r.toldApart(m))
 	case m.marked(cueSame), m.marked(cueAnother) && (len(m.wishes) == 0 || r.endsInOne(m) || m.wishes[0].isSize()):
 		r.actAgain(m)
 	case m.marked(cueIt, cueThem, cueBoth, cueAll, cueOther, cueOrdinal), m.marked(cueThe) && (m.label != nil || r.endsInOne(m)):
@@ -150,7 +159,7 @@ func (r *reader) restates(m *mention, w *row) bool {
 	described := next.onlyOption() || next.is(cueWith, cueWithout, cueNo, cueBe, cueTo, cueOn, cueExtra, cueLight, cueCombo, cueA, cueSize)
 	choosing := r.asked(order.AskChoice)
 	switch {
-	case r.replacing || r.insteadFollows(m) || next.is(cueRestate):
+	case r.replacing || r.insteadFollows(m) || next.is(cueRestate) || next.word == "times" && !r.adding:
 		return true
 	case next.is(cueWithout) && r.chunk(m.next+1).is(cueNumber) && !w.fresh: // "Two, not one."
 		return true
@@ -161,7 +170,7 @@ func (r *reader) restates(m *mention, w *row) bool {
 	case w.fresh:
 		return r.closesList(m, w)
 	case m.definite():
-		return described || r.restating
+		return described || r.restating || m.quantity > w.quantity()
 	case choosing && (w.origin == r.Asked.Line || some(m.wishes, func(x wish) bool { return r.needs(w, x) })):
 		return m.quantity <= 1 || m.quantity == w.quantity() || pieceOption(r.item(w), m.quantity) != nil
 	}

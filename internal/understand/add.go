@@ -18,6 +18,11 @@ func (r *reader) add(m *mention) *row {
 	if asked := keep(fits, func(f fit[*menu.Item]) bool { return slices.Contains(r.mentioned, f.entry.SKU) }); len(asked) > 0 {
 		fits, sure = asked, true
 	}
+	if m.definite() || m.marked(cueAnother) {
+		fits = prefer(fits, func(f fit[*menu.Item]) bool {
+			return some(r.live(), func(w *row) bool { return !w.fresh && r.item(w) == f.entry && !m.marked(cueOther) })
+		})
+	}
 	fits = r.likeliest(m, fits)
 	m.wishes, m.hints = wishes, hints
 	if s, ok := r.strange(m, fits[0]); ok {
@@ -31,13 +36,16 @@ func (r *reader) add(m *mention) *row {
 	for _, f := range fits {
 		w.lines = append(w.lines, order.Line{SKU: f.entry.SKU})
 	}
-	w.offered = len(fits) == 1 && !sure && r.tooLoose(m, fits[0]) || r.lost && r.replacing
+	w.offered = len(fits) == 1 && !sure && r.tooLoose(m, fits[0]) || r.lost && r.replacing || r.narrated(m)
 	w.guessed = len(fits) == 1 && fits[0].doubtful()
 	r.reportUnused(m)
 	if m.marked(cueA) && strings.HasPrefix(strings.TrimPrefix(fits[0].entry.Name, "#"), strconv.Itoa(m.quantity)) {
 		m.quantity = 0 // "A 12" is its number on the menu.
 	}
 	r.countPieces(m, fits[0].entry)
+	if last := r.current(); last != nil && m.marked(cueSame) && r.word(m.head.from-1) == "of" {
+		m.quantity = last.quantity() // "The same number of."
+	}
 	r.open(w, m)
 	if m.quantity == 8 && !m.several() && m.head.oneWord() && m.vessel == nil && len(w.lines) == 1 && !english.Plural(fits[0].entry.Name) {
 		// "Eight latte" is more likely "a latte" misheard.
@@ -110,12 +118,15 @@ func (r *reader) narrowRow(m *mention, fits []fit[*menu.Item]) *row {
 func (r *reader) again(m *mention, rows []*row) {
 	for _, old := range rows {
 		w := copyOf(old, 1)
-		w.origin, w.picked = 0, false
+		w.origin, w.picked, w.unnamed = 0, false, m.head == nil
 		with := *m
 		if m.quantity == 0 && !m.marked(cueAnother, cueA) {
 			with.quantity = old.quantity()
 		}
 		with.wishes = slices.Clone(m.wishes)
+		if m.vessel != nil && m.vessel.wholeOption() && r.takes(w, m.vesselWish()) { // "A bowl of the same."
+			with.wishes = append(with.wishes, m.vesselWish())
+		}
 		r.open(w, &with)
 	}
 }
@@ -127,12 +138,14 @@ func (r *reader) actAgain(m *mention) {
 	justSame := m.marked(cueSame) && !m.counted() && len(m.wishes) == 0
 	switch {
 	case next.is(cueOrdinary) && mayDescribe(next): // "Another thing."
+	case m.marked(cueIt, cueThem) && r.meansMentioned(m):
+		r.addMentioned(m)
 	case r.chunk(m.first).word == "again" && (r.understood || len(rows) == 0):
 	case len(rows) == 0:
 		r.actCounted(m)
 	case justSame && next.is(cueOn, cueFor) && r.chunk(m.next+1).is(cueThe) && r.latest != nil: // "The same on the salad."
 		r.pending = append(r.pending, *r.latest)
-	case justSame && !rows[0].fresh && next.is(cueEdge, cueChat):
+	case justSame && !rows[0].fresh && next.is(cueEdge, cueChat), m.marked(cueAll, cueBoth):
 		r.again(m, rows)
 	default:
 		r.again(m, onlyLast(rows))
@@ -141,6 +154,7 @@ func (r *reader) actAgain(m *mention) {
 
 // addMentioned reads "I'll take one" after a question about an item.
 func (r *reader) addMentioned(m *mention) {
+	r.flush()
 	w := &row{words: r.text(m.span)}
 	for _, sku := range r.mentioned {
 		if r.menu.Item(sku) != nil {
@@ -160,7 +174,7 @@ func (r *reader) addElided(m *mention, wishes []wish) bool {
 		return false
 	}
 	r.flush()
-	w := &row{words: r.text(m.span)}
+	w := &row{words: r.text(m.span), unnamed: true}
 	later, last, implied := r.laterItem(m), r.current(), r.implied(wishes)
 	switch {
 	case later != nil && offersAll(later, wishes):

@@ -97,8 +97,11 @@ func (r *reader) followKeep() {
 }
 
 func (r *reader) followOnly(c chunk) {
+	if x := lastOf(r.pending); c.word == "only" && x.to == c.from && x.part == "" && !c.paused() && r.chunk(r.at).paused() && len(r.pending) > 0 {
+		r.pending[len(r.pending)-1].only = true // "Pickles only."
+	}
 	r.negated = r.negated && r.unspent && r.chunk(r.at-2).is(cueWithout)
-	r.only = r.linked(cueWith, cueBut) || !c.oneWord()
+	r.only = (r.linked(cueWith, cueBut) || !c.oneWord()) && r.chunk(r.at).word != "1"
 	r.restating = r.restating || c.word == "only" || r.chunk(r.at).is(cueNumber, cueThe)
 }
 
@@ -171,6 +174,9 @@ func (r *reader) skipRecipient() {
 		return
 	}
 	at := r.at
+	if w := r.current(); r.chunk(at).word == "each" && len(r.pending) == 0 && w != nil && w.fresh && w.quantity() == 1 {
+		r.report(order.IntentUnclear, span{r.chunk(at - 1).from, r.clauseAround(r.chunk(at).span).to}) // It does not say how many.
+	}
 	for r.chunk(at).runsOn(cueThe, cueOrdinary, cueLight) {
 		at++
 	}

@@ -60,6 +60,8 @@ func (r *reader) answeredAfter(c cue) bool {
 // orFallback makes sure that a turn means something, and that words which were not understood are not echoed at length.
 func (r *reader) orFallback(all []order.Intent) []order.Intent {
 	switch {
+	case len(all) == 0 && r.cameToNothing():
+		return []order.Intent{{Kind: order.IntentUnclear}}
 	case len(all) == 0 && r.onlyTalk():
 		return []order.Intent{{Kind: order.IntentChat}}
 	case len(all) > 0 && r.understood, some(all, func(i order.Intent) bool { return i.Kind != order.IntentUnclear }):
@@ -141,8 +143,10 @@ func (r *reader) trailsOff() bool {
 		return false
 	}
 	switch last.cue {
-	case cueAnd, cueOr, cueFor, cueOf, cueTo, cueA, cueThe, cueSome, cueInsteadOf, cueChange, cueRethink:
+	case cueAnd, cueOr, cueFor, cueOf, cueTo, cueA, cueThe, cueSome, cueInsteadOf, cueChange:
 		return true
+	case cueRethink: // But not "just one, actually".
+		return !r.understood || r.scopeIsFresh()
 	case cueWith, cueAdd, cueBut, cuePortion, cueWithout: // But not "as toppings" or "though".
 		return danglers.has(last.lastWord) && r.parts == 0
 	case cueWant:
@@ -169,4 +173,11 @@ func (r *reader) onlyTalk() bool {
 	}
 	wishesNothing := r.verb == cueWant || r.negated && r.asked(order.AskMore)
 	return r.understood || r.said(cueChat, cueOkay, cueYes) || wishesNothing && !r.said(cueHedge)
+}
+
+// cameToNothing reports a turn that changed nothing, though it spoke of taking something off, or of how many.
+func (r *reader) cameToNothing() bool {
+	divided := some(r.rows, func(w *row) bool { return len(r.withIDs(w.origin)) > 1 })
+	recounts := r.understood && r.asked(order.AskMore) && r.anyFrom(0, cueNumber, cueOrdinal, cueAnother) && !r.anyFrom(0, cueRestate, cueKeep, cueOnly, cueChange)
+	return divided || len(r.Cart) > 0 && (recounts || r.anyFrom(0, cueRemove, cueGone, cueInsteadOf))
 }

@@ -21,7 +21,7 @@ func (r *reader) actCounted(m *mention) {
 		r.remove(m, []*row{w})
 	case w != nil && bare && r.linked(cueOn, cueFor) && len(r.pending) > 0 && r.verb != cueChange: // "Bacon on one."
 		r.aim(m, r.inScope())
-	case len(r.mentioned) > 0 && !r.understood && r.verb != cueChange && !r.asked(order.AskChoice):
+	case r.countsMentioned(wishes):
 		r.addMentioned(m)
 	case len(wishes) == 0 && next.is(cueOrdinary) && mayDescribe(next) && r.endsPhrase(m.next+1): // "Two people."
 	case w != nil && r.seekingTarget() && 0 < m.quantity && m.quantity < w.quantity() && (len(wishes) > 0 || next.is(cueA, cueTo, cueFor)):
@@ -84,8 +84,11 @@ func (r *reader) loneNumber(m *mention) {
 	onlyRow := len(r.inScope()) == 1
 	ends := next.is(cueEdge, cueChat, cueDone, cueRestate) && r.link != cueAnd && !r.adding
 	switch {
+	case w != nil && (!w.fresh || w.quantity() == 1 && r.verb == cueWant) && r.alsoFollows(m): // "My wife wants one too."
+		r.again(m, []*row{w})
 	case ends && (uncounted || onlyRow && !r.understood) && !r.asked(order.AskChoice, order.AskName, order.AskPhone),
-		uncounted && m.vessel != nil && r.link == cueEdge: // "Fries, two", "fries times two".
+		uncounted && r.link == cueWant && m.quantity > 1 && next.is(cueEdge, cueChat),
+		(uncounted || w != nil && w.touched && !w.fresh) && m.vessel != nil && r.link == cueEdge: // "Fries, two", "fries times two".
 		r.amend(m)
 	case m.quantity == 1 && (r.lost || onlyRow && w.fresh && r.link == cueWant): // "I'll have one" of what was just named.
 	case next.is(cueBe) && r.chunk(m.next+1).is(cueA, cueThe): // "One is a latte."
@@ -133,4 +136,13 @@ func (r *reader) countPieces(m *mention, item *menu.Item) {
 	} else if m.quantity > min(mostOrders, pieces(groups[0].Options[0])) {
 		r.remarks, m.quantity = append(r.remarks, saying(order.IntentOffMenu, fmt.Sprintf("%d piece", m.quantity))), m.outer
 	}
+}
+
+// countsMentioned reports "I'll take a large" after talk of an item.
+func (r *reader) countsMentioned(wishes []wish) bool {
+	suits := func(sku string) bool {
+		item := r.menu.Item(sku)
+		return item != nil && (offersAll(item, wishes) || len(r.Mentioned) > 0 && !some(wishes, r.anyTakes))
+	}
+	return !r.understood && r.verb != cueChange && !r.asked(order.AskChoice) && some(r.mentioned, suits)
 }

@@ -111,19 +111,39 @@ func (r *reader) takePart(m *mention) {
 // apportion finds whose a second answer to one question is: "small and large"
 // is one of each for two drinks, or the second is for the next line that lacks a size.
 func (r *reader) apportion(w *row, x wish) *row {
-	if x.without || x.undone || x.firm || len(x.options) == 0 || w.fresh || !r.asked(order.AskChoice) {
+	if x.negative() || x.firm || len(x.options) == 0 || !w.fresh && !r.asked(order.AskChoice) {
 		return w
 	}
 	places := r.places(w.line(), x.options)
-	if some(places, func(at place) bool { return !at.full || at.present }) ||
-		!some(w.chosen, func(o *menu.Option) bool { return o.Group == places[0].entry.Group }) {
+	if len(places) == 0 || some(places, func(at place) bool { return !at.full || at.present }) {
 		return w
 	}
-	if w.quantity() == 2 {
+	g := places[0].entry.Group
+	if !some(w.chosen, func(o *menu.Option) bool { return o.Group == g }) || slices.Contains(w.leading, g) {
+		return w
+	}
+	toCome := keep(r.chunks, func(c chunk) bool { return c.from >= x.to && c.is(cueMenu) && offers(menu.Groups{g}, tied(c.options)) })
+	if w.quantity() == 2 || w.quantity() == len(toCome)+2 {
 		r.split(w, 1)
 		w.chosen = nil
-	} else if needy := keep(r.live(), func(other *row) bool { return r.needs(other, x) }); len(needy) > 0 {
+	} else if needy := keep(r.live(), func(other *row) bool { return r.needs(other, x) }); len(needy) > 0 && !w.fresh {
 		return needy[0]
 	}
 	return w
+}
+
+// halve reads "a dozen, half glazed and half maple" as six of each, where one item cannot be both.
+func (r *reader) halve(w *row, x wish) (*row, wish) {
+	if !x.part.IsHalf() || w.quantity() < 2 && r.parts == 0 || some(r.places(w.line(), x.options), func(at place) bool { return at.entry.Group.Halves }) {
+		return w, x
+	}
+	switch {
+	case x.part == order.FirstHalf && w.quantity()%2 == 0:
+		w = r.split(w, w.quantity()/2)
+		r.parts++
+	case r.parts == 0:
+		return w, x
+	}
+	x.part = ""
+	return w, x
 }

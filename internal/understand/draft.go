@@ -19,6 +19,8 @@ type row struct {
 
 	// fresh is true for a row that this turn added or chose, and touched for one that it spoke of.
 	fresh, touched bool
+	// unnamed is true if its item is only that of a neighbour: "and a small one".
+	unnamed bool
 	// numbered is true if the caller said how many.
 	numbered bool
 	gone     bool
@@ -101,6 +103,7 @@ func (d *draft) intents(cart order.Cart) []order.Intent {
 			continue
 		}
 		intent := intentFor(e.ID, family)
+		intent.Lines = rejoined(intent.Lines)
 		if intent.Kind != order.IntentEdit || len(intent.Lines) != 1 || !sameLine(intent.Lines[0], e.Line) {
 			all = append(all, intent)
 		}
@@ -149,4 +152,21 @@ func intentFor(target order.LineID, family []*row) order.Intent {
 		intent.Edit = reading(w, 0)
 	}
 	return intent
+}
+
+// rejoined puts back together the parts of a line that came to no difference.
+func rejoined(parts []order.Line) []order.Line {
+	var lines []order.Line
+	for _, part := range parts {
+		i := slices.IndexFunc(lines, func(l order.Line) bool {
+			l.Quantity = part.Quantity
+			return sameLine(l, part)
+		})
+		if i < 0 {
+			lines = append(lines, part)
+		} else {
+			lines[i].Quantity += part.Quantity
+		}
+	}
+	return lines
 }

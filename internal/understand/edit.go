@@ -41,8 +41,9 @@ func (r *reader) restate(m *mention, rows []*row) {
 	r.point(rows)
 	r.countPieces(m, r.item(rows[0]))
 	before := r.chunk(m.first - 1)
+	only := before.is(cueOnly) || before.is(cueWant) && r.chunk(m.first-2).is(cueOnly)
 	switch {
-	case m.marked(cueOf) && m.quantity > 0:
+	case m.marked(cueOf) && m.quantity > 0 && m.quantity < rows[0].quantity() && (!only || r.describedAfter(m)):
 		r.point(r.someOf(rows, m.quantity))
 	case m.quantity != 0:
 		r.recount(rows, max(0, m.quantity))
@@ -55,17 +56,22 @@ func (r *reader) restate(m *mention, rows []*row) {
 	}
 	r.flush()
 	r.pointed = m.definite()
-	if before.is(cueOnly) || before.is(cueWant) && r.chunk(m.first-2).is(cueOnly) {
+	if only {
 		r.justThat(m, rows)
 	}
 }
 
 // justThat reads "just the soup" when the cart has more. Said alone it may only mean "nothing else".
 func (r *reader) justThat(m *mention, rows []*row) {
+	single := wish{chunk: chunk{span: m.span, cue: cueCombo}, undone: true}
+	rethought := some(r.chunks[:m.first], func(c chunk) bool { return c.is(cueRethink, cueRepair) })
+	if w := rows[0]; rethought && comboWords.in(r.names[r.item(w)]) && !comboWords.in(r.stemsOf(m.span)) && m.quantity == 0 {
+		r.grant(w, single) // "Actually, just the burger", and not its combo.
+		return
+	}
 	if len(rows) >= len(r.live()) || !m.marked(cueThe) || m.quantity != 0 || !r.chunk(m.next).is(cueEdge, cueChat, cueDone) {
 		return
 	}
-	rethought := some(r.chunks[:m.first], func(c chunk) bool { return c.is(cueRethink, cueRepair) })
 	if rethought || r.verb == cueWant || r.asked(order.AskConfirm, order.AskChange) {
 		r.removeAllBut(rows)
 	} else {
@@ -118,6 +124,9 @@ func (r *reader) remove(m *mention, rows []*row) {
 	}
 	if n > 0 {
 		rows = r.someOf(rows, n)
+	}
+	if w := r.current(); w != nil && w.fresh && !rows[0].fresh && r.word(m.from-1) == "not" && r.item(w).Category == r.item(rows[0]).Category {
+		r.succeed(w, rows) // "The ham, not the turkey" keeps its bread.
 	}
 	for _, w := range rows {
 		w.gone = true

@@ -49,6 +49,7 @@ func (r *reader) grantOption(w *row, l order.Line, x wish) []order.Line {
 	if l, x = r.heedDenials(l, x); len(r.places(l, x.options)) == 0 {
 		return []order.Line{l}
 	}
+	x = mildened(x, r.places(l, x.options)[0].entry.Group)
 	places := r.bestPlaces(w, l, x)
 	r.cost += places[0].flaws() - x.options[0].flaws()
 	if len(places) > 1 && places[0].needed && !places[0].whole() && labelled(places[0].entry.Group.Name, r.stemsOf(x.span)) {
@@ -235,4 +236,17 @@ func (r *reader) resize(l *order.Line, x wish) {
 		}
 	}
 	choose(l, place{fit: fit[*menu.Option]{entry: sizes[to]}}, order.Modifier{ID: sizes[to].ID}, nil)
+}
+
+// mildened reads "not too spicy" as the mild one, where the heat is a choice.
+func mildened(x wish, g *menu.Group) wish {
+	if !x.without && x.amount != order.Light || g.Max != 1 || g.Min == 0 || !heatWords.has(x.word) {
+		return x
+	}
+	for _, o := range g.Options {
+		if strings.EqualFold(o.Name, "mild") {
+			return wish{chunk: x.naming(o), firm: true}
+		}
+	}
+	return x
 }

@@ -14,6 +14,8 @@ func (r *reader) heads(at int) bool {
 		return false
 	case len(c.options) == 0 || c.items[0].flaws() <= c.options[0].flaws()+costReworded || !r.usable(c):
 		return true
+	case r.namesLine(at), r.namesSide(at), r.renames(c), r.outranksOption(at):
+		return true
 	default: // "Two almond croissants and one butter."
 		return w != nil && r.chunk(at-1).is(cueA, cueNumber) && !r.anyTakes(wish{chunk: c}) && len(r.variants(w, c)) > 0
 	}
@@ -107,7 +109,7 @@ func (r *reader) meansOption(m *mention) bool {
 	switch {
 	case len(anywhere) == 0: // "No onions" is not about onion rings.
 		return r.negated && x.wholeOption() && !x.wholeItem()
-	case m.marked(cueAnother):
+	case m.marked(cueAnother), r.renames(x.chunk), r.namesSide(m.next - 1), r.namesLine(m.next-1) && !x.wholeItem() && !next.is(cueOn):
 		return false
 	case r.aiming() && len(r.pending) > 0 && m.definite():
 		return !isLine && some(anywhere, isPresent)
@@ -151,6 +153,9 @@ func (m *mention) demote() {
 	for _, hint := range m.hints {
 		if hint.is(cueExtra, cueDouble, cueLight) {
 			x.amount = amountOf(hint)
+		}
+		if hint.is(cueDouble) {
+			x.count = 2
 		}
 	}
 	m.head, m.hints, m.wishes = nil, nil, []wish{x}

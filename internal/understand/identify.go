@@ -3,6 +3,7 @@ package understand
 import (
 	"slices"
 
+	"voiced/internal/english"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -131,17 +132,19 @@ func (r *reader) variants(w *row, c chunk) []fit[*menu.Item] {
 func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
 	said := r.stemsOf(m.head.span)
 	switch {
+	case f.Misheard > 0.05 && f.Reordered: // "Lemon chicken" is no chicken lo mein.
+		return true
 	case f.whole():
 		return f.doubtful() && len(keep(r.tokens[m.head.from:m.head.to], distinctive)) <= 1
-	case f.Misheard > 0:
+	case f.Misheard > 0.1 || f.Misheard > 0 && len(said) == 1:
 		return true
 	case len(said) > 1: // "Lamb tikka" may not be lamb tikka masala, where there is also a chicken tikka.
 		return f.Missing > 0.6 || f.Headless && r.endings[lastOf(said)]
 	case r.chunk(m.next-1).span != m.head.span: // "A meatball sub" says what kind of thing it is.
 		return false
-	case !f.Headless && !labelled(f.entry.Category, said) && !m.definite(): // "A beer" is not root beer.
-		return true
+	case !f.Headless && !labelled(f.entry.Category, said) && !m.definite() && alteringWords.in(r.names[f.entry]):
+		return true // "A flan" is the caramel flan, but "a beer" is not root beer.
 	}
 	failedAnswer := len(m.marks) == 0 && !r.understood && r.verb == cueEdge && r.asked(order.AskChoice)
-	return f.Missing > 0.7 || failedAnswer
+	return f.Missing > 0.7 && (f.Headless || english.Ordinary(m.head.word)) || failedAnswer
 }

@@ -19,6 +19,8 @@ func (r *reader) actLabel(m *mention) {
 	case len(m.wishes) > 0 && m.wishes[0].is(cueMenu) && !m.wishes[0].isSize():
 		r.hearAll(m)
 	case r.negated && r.refuseKind(*m.label):
+	case r.negated && (r.word(m.from-1) == "skip" || r.anyFrom(0, cueRethink, cueOff)) && len(r.named(m.label)) > 0:
+		r.remove(m, r.named(m.label))
 	case r.negated || r.linked(cueFor, cueOn):
 		r.note(cueChat)
 		r.spend()
@@ -67,7 +69,7 @@ func (r *reader) refuseKind(label chunk) bool {
 	for _, w := range r.inScope() {
 		var options []*menu.Option
 		for _, c := range r.choicesOfKind(w, label) {
-			if c.Option.Group.Max != 1 || !c.Named {
+			if g := c.Option.Group; g.Max != 1 || g.Min == 0 || !c.Named {
 				options = append(options, c.Option)
 			}
 		}

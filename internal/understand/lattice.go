@@ -103,6 +103,9 @@ func (l *lattice) addMatch(m *retrieval.Match) {
 	if some(words, func(t english.Token) bool { return t.Text == pickedWord }) {
 		return
 	}
+	if m.Misheard > 0 && len(words) > 1 && denials.has(words[0].Text) && m.Entries[0].Item != nil {
+		return // "Not pastrami" is never hot pastrami.
+	}
 	l.matches[s] = append(l.matches[s], m)
 	cost := costName + flaws(m)
 	switch asked, busy := l.use(m); {
@@ -203,6 +206,7 @@ func (l *lattice) cheapest(avoid span) (path []chunk, cost float64) {
 			path = append(path, l.spellOut(*next[i]))
 		}
 	}
+	path = l.shortNames(path)
 	for i := 1; i < len(path); i++ {
 		l.checkAdjective(&path[i-1], path[i])
 		if i > 1 && path[i-1].is(cueAnd, cueOr) {
@@ -215,4 +219,9 @@ func (l *lattice) cheapest(avoid span) (path []chunk, cost float64) {
 // describesNext reports a word that stands before a noun: the "lunch" of "a lunch pizza", but not of "for lunch".
 func (t *turn) describesNext(at int) bool {
 	return t.word(at-1) != "for" && t.word(at-1) != "my" && !t.breaksAt(at+1) && distinctive(t.tokens[at+1])
+}
+
+// beginsLongerName reports a chunk whose first word also begins a longer name.
+func (l *lattice) beginsLongerName(c chunk) bool {
+	return some(l.edges[c.from], func(other chunk) bool { return other.is(cueMenu) && other.to > c.to })
 }

@@ -66,7 +66,7 @@ func (r *reader) wishesAfter(m *mention) []wish {
 			return wishes
 		case c.is(cueMenu, cuePlain, cueCombo):
 			wishes = append(wishes, wish{chunk: c, without: without})
-		case c.word == "without" && len(wishes) == 0 && r.latest != nil && !r.chunk(at+1).is(cueMenu, cueThe, cueSome):
+		case (c.word == "without" || c.word == "not" && c.oneWord() && r.chunk(at+1).is(cueEdge, cueChat, cueAnd)) && len(wishes) == 0 && r.latest != nil && !r.chunk(at+1).is(cueMenu, cueThe, cueSome):
 			return []wish{{chunk: r.latest.chunk, without: true}}
 		case c.is(cueWithout, cueNo):
 			without = true

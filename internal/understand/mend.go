@@ -7,6 +7,7 @@ import (
 
 	"voiced/internal/english"
 	"voiced/menu"
+	"voiced/order"
 	"voiced/retrieval"
 )
 
@@ -30,7 +31,7 @@ func (t *turn) mendNumbers() {
 		}
 		rest := english.Texts(t.tokens[i+1 : min(i+6, len(t.tokens))])
 		counted := some(t.index.Spot(rest), func(m retrieval.Match) bool {
-			named := m.Entries[0].Item != nil && m.Missing == 0 && !some(rest[:m.Start], english.Ordinary)
+			named := m.Entries[0].Item != nil && !m.Headless && (m.Missing == 0 || m.Misheard == 0) && !some(rest[:m.Start], english.Ordinary)
 			return named && (n == 1 || english.Plural(rest[m.End-1]))
 		})
 		if counted && (tok.Text != "for" || len(t.Cart) == 0 || i > 0 && t.tokens[i-1].Text != "and") {
@@ -75,4 +76,18 @@ func (t *turn) mendNone() {
 			return
 		}
 	}
+}
+
+// closings are the usual answers to "anything else?", as they sound.
+var closings = []string{english.Sound("thatsall"), english.Sound("thatsit"), english.Sound("nothingelse"), english.Sound("thatlbeall"), english.Sound("thatlbeit")}
+
+// soundsDone reports "that solve" for "that's all". The read-back is still to
+// come, so the guess is safe; no words are ever mended into a yes.
+func (t *turn) soundsDone() bool {
+	const farthest = 0.3
+	words := keep(english.Texts(t.tokens), func(w string) bool { return !courtesies.has(w) && !leadIns.has(w) })
+	sound := english.Sound(strings.Join(words, ""))
+	return t.asked(order.AskMore) && some(closings, func(closing string) bool {
+		return english.Distance(sound, closing) <= farthest*float64(len(closing))
+	})
 }

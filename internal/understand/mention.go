@@ -97,6 +97,8 @@ func (r *reader) readOpening(m *mention, at int) int {
 		case c.is(cueNumber):
 			m.outer, m.quantity = m.quantity, cmp.Or(c.number, -1)
 			m.ofOrders = false
+		case c.is(cueOrdinal) && c.number > 1 && m.marked(cueA): // "A second one."
+			c.cue = cueAnother
 		case c.is(cueOrdinal):
 			m.ordinal = c.number
 		case c.is(cuePortion):
@@ -143,7 +145,7 @@ func (r *reader) isProWord(m *mention, at int) bool {
 		described := next.is(cueA, cueTo, cueWith, cueWithout, cueNo, cueFor) || next.onlyOption()
 		return r.chunk(at-1).word != "it" && (r.verb != cueChange || described)
 	}
-	return m.marked(cueThe, cueOrdinal, cueOther, cueSame, cueAnother) && !next.is(cueOf)
+	return m.marked(cueThe, cueOrdinal, cueOther, cueSame, cueAnother, cueBoth) && !next.is(cueOf)
 }
 
 // meansAnother tells "two more" and "an extra cola" from "an extra cheese pizza".
@@ -192,6 +194,8 @@ func (r *reader) readBody(m *mention, at int, opened bool) bool {
 		case c.is(cuePortion) && begun:
 			m.vessel = &c
 		case begun && (c.is(cuePraise, cueKind, cueOkay) || c.is(cueOrdinary, cueOf) && mayDescribe(c)):
+		case c.is(cueAnd) && r.link == cueWith && len(m.wishes) > 0 && len(r.needing(r.inScope(), m.wishes[0])) > 0:
+			return false // "With the soup, and…" has made a choice for the item before.
 		case c.is(cueAnd) && len(m.wishes) > 0 && r.chunk(at+1).is(cueMenu, cueExtra, cueLight, cueHalf):
 		default:
 			return false

@@ -19,7 +19,7 @@ func (r *reader) negate() {
 		subject--
 	}
 	switch {
-	case r.parts > 0 && r.chunk(r.at-1).word == "without": // "One with bacon and one without."
+	case r.parts > 0 && (r.chunk(r.at-1).word == "without" || r.word(next.from-2) == "1"): // "One with bacon and one without."
 		r.hear(wish{chunk: r.latest.chunk})
 		r.flush()
 		r.negated = false
@@ -74,6 +74,9 @@ func (r *reader) listGoesOn() bool {
 	if r.unspent && r.chunk(r.at-1).is(cueWithout, cueNo, cueThe, cueSome) || r.chunk(r.at).is(cueOr) {
 		return true
 	}
+	if r.chunk(r.skip(r.at, cueAnd, cueThe) + 1).runsOn(cueSide) {
+		return false
+	}
 	for i := r.at; r.chunk(i).is(cueMenu, cueOr, cueAnd) && len(r.chunk(i).items) == 0; i++ {
 		if r.chunk(i).is(cueOr) {
 			return true
@@ -94,7 +97,7 @@ func (r *reader) endsRefusal(x wish) bool {
 	last, before := lastOf(r.pending), r.tokens[max(0, x.from-1)].Text
 	had := func(x wish) bool { return len(r.holding(r.live(), x)) > 0 }
 	switch {
-	case x.amount != "" || x.count > 0 || len(x.options) == 0 || before == "a" || before == "some":
+	case x.amount != "" || x.count > 0 || len(x.options) == 0 || before == "a" || before == "some" || r.chunk(r.at).runsOn(cueSide):
 		return true
 	case had(x) || some(x.options, isDenial):
 		return false
@@ -119,8 +122,22 @@ func (r *reader) refusesIngredient(m *mention, rows []*row) bool {
 		return false
 	case best.whole():
 		return onItem && len(rows) == 0
+	case !onItem && !best.Headless && len(rows) > 0:
+		return false
 	case onItem || before.word == "hold":
 		return true
 	}
 	return !m.definite() && (best.Headless || some(rows, func(w *row) bool { return w.fresh }) || len(rows) == 0 && r.scopeIsFresh())
+}
+
+// refuseFor reads "mayo on neither" and "neither needs mayo".
+func (r *reader) refuseFor(rows []*row) {
+	for i := range r.pending {
+		r.pending[i].without = true
+	}
+	trailing := len(r.pending) > 0
+	r.point(rows)
+	r.flush()
+	r.at = r.skip(r.at, cueWant, cueBe, cueWith, cueAdd)
+	r.clause = clause{negated: !trailing, unspent: !trailing, link: cueWithout}
 }

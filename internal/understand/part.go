@@ -1,6 +1,7 @@
 package understand
 
 import (
+	"voiced/menu"
 	"voiced/order"
 )
 
@@ -19,10 +20,10 @@ func (r *reader) followPart(c chunk) {
 		}
 		r.flush()
 		r.part = ""
-	case c.is(cueSide) && afterOption && r.pending[last].part == "":
+	case c.is(cueSide) && afterOption && r.pending[last].part == "" && !r.standsApart(r.at-2):
 		r.pending[last].part = order.Side
 	case c.is(cueSide):
-		if kind := r.chunk(r.at - 2); !r.restyleSwap(wish{part: order.Side}) && kind.is(cueKind) && !courseWords.in(r.stemsOf(kind.span)) && !r.chunk(r.at-3).is(cueMenu) {
+		if kind := r.chunk(r.at - 2); !r.restyleSwap(wish{part: order.Side}) && kind.is(cueKind) && !courseWords.in(r.stemsOf(kind.span)) && (!r.chunk(r.at-3).is(cueMenu) || r.standsApart(r.at-2)) {
 			r.wishOfKind(kind, wish{part: order.Side}, span{kind.from, c.to})
 		}
 	case afterOption && r.pending[last].part == "" && before.runsOn(cueOn, cueFor) && !r.chunk(at-1).is(cueAnd, cueBut):
@@ -84,8 +85,19 @@ func (r *reader) strayAmount(c chunk) {
 	case next.runsOn(cueKind):
 		r.at++
 		r.wishOfKind(next, wish{amount: amountOf(c)}, span{c.from, next.to})
+	case next.runsOn(cueOn) && r.lastSaid != nil: // "No onions on the first, extra on the second."
+		r.flush()
+		r.negated = false
+		r.hear(wish{chunk: r.lastSaid.chunk, amount: amountOf(c)})
 	case next.runsOn(cueOrdinary), r.negated && c.word == "more": // "A little later", "no more".
 	default:
 		r.report(order.IntentUnclear, c.span)
 	}
+}
+
+// standsApart reports the "dressing" of "with chicken, dressing on the side", which is not about the chicken.
+func (r *reader) standsApart(at int) bool {
+	kind, words := r.chunk(at), r.stemsOf(r.chunk(at).span)
+	ownKind := func(f fit[*menu.Option]) bool { return labelled(f.entry.Group.Name, words) }
+	return kind.is(cueKind) && r.hasGroup(words) && !some(lastOf(r.pending).options, ownKind)
 }

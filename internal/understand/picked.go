@@ -1,9 +1,13 @@
 package understand
 
 import (
+	"slices"
 	"strconv"
 
+	"voiced/internal/english"
+	"voiced/menu"
 	"voiced/order"
+	"voiced/retrieval"
 )
 
 // adoptPicked puts the chosen readings in the draft, as what is being spoken of.
@@ -119,3 +123,40 @@ func (t *turn) pickByCue() (span, []order.Edit) {
 
 // spokenReadings is how many readings a question names.
 const spokenReadings = 3
+
+// buildsOn reports words that take an offer as agreed, and go on to its options or its quantity: "steamed", "make it two".
+func (t *turn) buildsOn(offer order.Edit) bool {
+	if len(offer.Lines) != 1 {
+		return false
+	}
+	item, suits := t.menu.Item(offer.Lines[0].SKU), false
+	for _, m := range t.index.Spot(english.Texts(t.tokens)) {
+		if m.Misheard > 0 || m.Headless || !some(t.tokens[m.Start:m.End], distinctive) && m.Missing > 0 {
+			continue
+		}
+		own := some(m.Entries, func(e retrieval.Entry) bool {
+			return e.Option != nil && offers(item.Groups, []fit[*menu.Option]{exactly(e.Option)})
+		})
+		if !own && m.Missing == 0 && m.Entries[0].Item != nil {
+			return false
+		}
+		suits = suits || own
+	}
+	found := cues.all(t.tokens)
+	says := func(kinds ...cue) bool {
+		return some(found, func(h hit) bool { return slices.Contains(kinds, cue(h.kind)) })
+	}
+	counts := lastOf(t.tokens).Number > 0 && (len(t.tokens) == 1 || says(cueChange, cueOnly))
+	refuses := says(cueDeny, cueAsk, cueAskFirst, cueRemove, cueUndo) || says(cueNo, cueWithout) && t.word(0) != "with"
+	return (suits || counts) && !refuses
+}
+
+// offersItems reports a question about which item is meant, and not about which line or option.
+func (t *turn) offersItems() bool {
+	readings := t.Asked.Readings
+	if len(readings) == 1 {
+		return true
+	}
+	first, second := readings[0].Lines, readings[1].Lines
+	return t.sameTargets() && len(first) == 1 && len(second) == 1 && first[0].SKU != second[0].SKU
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"voiced/menu"
+	"voiced/order"
 )
 
 // actPointer deals with a mention of rows by a pronoun, a place in the order or a description.
@@ -11,7 +12,7 @@ func (r *reader) actPointer(m *mention) {
 	if r.chooseByPlace(m) {
 		return
 	}
-	if len(r.mentioned) > 0 && m.isPronoun() && r.verb == cueWant && !r.understood && !r.negated && !r.linked(cueOn, cueTo) {
+	if r.meansMentioned(m) {
 		r.addMentioned(m)
 		return
 	}
@@ -23,6 +24,10 @@ func (r *reader) actPointer(m *mention) {
 		return
 	}
 	rows := r.referents(m)
+	if r.word(m.from) == "neither" && len(rows) > 0 {
+		r.refuseFor(rows)
+		return
+	}
 	switch {
 	case len(rows) == 0:
 		r.pointsAtNothing(m)
@@ -37,6 +42,12 @@ func (r *reader) actPointer(m *mention) {
 		r.pointAt(m, rows)
 		r.replacing, r.pointed, r.vague = true, true, m.isPronoun() && m.marked(cueIt)
 		r.hearEach(m.wishes)
+	case m.quantity == 1 && r.word(m.to-1) == "each" && len(rows) == 1 && r.chunk(m.next).is(cueMenu): // The list that follows divides them.
+	case m.quantity > 0 && r.word(m.to-1) == "each" && len(rows) > 1 && !r.describedAfter(m): // "Two of each."
+		r.point(rows)
+		for _, w := range rows {
+			w.setQuantity(m.quantity)
+		}
 	case m.quantity > 0 && m.marked(cueOf) && r.countThem(m, rows):
 	case m.isPronoun() && !m.marked(cueBoth, cueAll, cueOf) && !r.describedAfter(m) && !r.chunk(m.next).is(cueA, cueNumber):
 		// "That" and "it" are most often just talk.
@@ -60,10 +71,15 @@ func (r *reader) takesObject(m *mention) bool {
 
 func (r *reader) pointsAtNothing(m *mention) {
 	changing := r.verb == cueChange && (m.label != nil || m.marked(cueOrdinal))
-	if len(m.wishes) > 0 {
+	switch {
+	case len(m.wishes) > 0:
 		r.hearAll(m)
-	} else if !r.lost && (r.verb == cueRemove || changing) {
+	case r.lost:
+	case r.verb == cueRemove && m.label != nil && r.refuseKind(*m.label): // "Take the syrup out."
+	case r.verb == cueRemove || changing:
 		r.missing(m)
+	case m.counted() && m.marked(cueOf):
+		r.report(order.IntentUnclear, m.span)
 	}
 }
 
@@ -99,11 +115,19 @@ func (r *reader) pointAt(m *mention, rows []*row) {
 // countThem reads "three of them" as a quantity, and reports whether it was one.
 func (r *reader) countThem(m *mention, rows []*row) bool {
 	switch w := rows[0]; {
-	case len(rows) == 1 && (r.replacing || w.fresh && !w.numbered && w.quantity() < m.quantity):
+	case len(rows) == 1 && (r.replacing || r.chunk(m.next).word == "not" && r.chunk(m.next+1).is(cueNumber) || w.fresh && !w.numbered && w.quantity() < m.quantity):
 		r.point(rows)
 		r.amend(m)
-	case r.verb == cueWant && !r.describedAfter(m):
+	case r.describedAfter(m):
+		return false
+	case len(rows) == 1 && !w.fresh && (r.restating || r.insteadFollows(m) || r.chunk(m.next).is(cueRethink)) && !r.adding: // "Just one of those."
+		r.point(rows)
+		r.amend(m)
+	case r.verb == cueWant, r.alsoFollows(m):
 		r.again(m, onlyLast(rows))
+	case len(rows) == 1 && !r.understood && r.verb == cueEdge && !r.adding && m.quantity > w.quantity():
+		r.point(rows)
+		r.amend(m)
 	default:
 		return false
 	}
@@ -125,4 +149,18 @@ func (r *reader) chooseByPlace(m *mention) bool {
 		r.hear(wish{chunk: chunk{span: m.span}.naming(options[n-1])})
 	}
 	return n <= len(options)
+}
+
+// meansMentioned reports "I'll take it" and "and two of those" after talk of an item.
+func (r *reader) meansMentioned(m *mention) bool {
+	ordered := some(r.live(), func(w *row) bool { return w.fresh && slices.Contains(r.mentioned, w.line().SKU) })
+	switch w := r.current(); {
+	case len(r.mentioned) == 0 || ordered || !m.isPronoun() || r.takingAway() || r.linked(cueOn, cueTo):
+		return false
+	case r.verb == cueWant && !r.understood:
+		return true
+	case !m.counted() || !m.marked(cueOf, cuePortion) || r.verb == cueChange && w != nil || w != nil && w.quantity() > m.quantity && r.describedAfter(m):
+		return false
+	}
+	return !r.understood || r.linked(cueAnd, cueWant, cueAdd) || r.adding
 }

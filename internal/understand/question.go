@@ -93,7 +93,7 @@ func (r *reader) nameEntries(q *order.Inquiry, chunks []chunk) {
 		if !c.is(cueMenu) {
 			continue
 		}
-		partly := !isLabel && !c.wholeItem() && !c.wholeOption() && !r.inStrangeName(chunks, i, q.Tags)
+		partly := !isLabel && !c.wholeItem() && !c.wholeOption() && !r.inStrangeName(chunks, i, q.Tags) && r.word(c.to) != "free"
 		if partly || c.wholeItem() && !isLabel {
 			for _, f := range prefer(tied(c.items), func(f fit[*menu.Item]) bool { return !f.Headless }) {
 				q.SKUs = appendNew(q.SKUs, f.entry.SKU)

@@ -73,6 +73,7 @@ func (r *reader) begin() {
 		r.scope, r.pool, r.under = rows, rows[0], r.Asked.Path
 	}
 	r.restating = r.asked(order.AskConfirm, order.AskChange)
+	r.correcting = len(r.chunks) > 1 && lastOf(r.chunks).is(cueRepair) // "Diet, sorry."
 	r.adoptPicked()
 }
 
@@ -86,34 +87,6 @@ func (r *reader) breathe() {
 	case c.paused() && r.negated:
 		r.negated = r.listGoesOn()
 	}
-}
-
-// settleSense decides what the next words mean, where that depends on the draft.
-func (r *reader) settleSense() {
-	// "Olives on one half and ham on the other."
-	if w, after := r.current(), r.chunk(r.at+2); w != nil && w.halves == 1 && w.quantity() == 1 &&
-		r.chunk(r.at).is(cueThe) && r.chunk(r.at+1).is(cueOther) && !after.is(cueNumber) && len(after.items) == 0 {
-		r.chunks[r.at+1].cue = cueOtherHalf
-	}
-	if at := r.skip(r.at, cueThe, cueExtra, cueLight, cueSome); (at > r.at || r.negated) && r.namesGroup(at) {
-		r.chunks[at].cue = cueKind
-	}
-	// "On the side" is English again if nothing here has an option of that name.
-	c, next := &r.chunks[r.at], r.chunk(r.at+1)
-	leads := next.is(cueMenu) && r.offeredBy(next, *c) && c.otherwise != cueSide
-	if c.onlyOption() && c.otherwise != cueEdge && !c.isSize() && !leads && !r.anyTakes(wish{chunk: *c}) {
-		c.cue = c.otherwise
-	}
-}
-
-// namesGroup reports a word such as "sauce" that is an option's name elsewhere on the menu, but a group's here.
-func (r *reader) namesGroup(at int) bool {
-	c := r.chunk(at)
-	if !c.is(cueMenu) || c.otherwise != cueKind || c.wholeItem() || r.chunk(at+1).is(cueMenu) {
-		return false
-	}
-	c.options = keep(c.options, fit[*menu.Option].whole)
-	return !r.anyTakes(wish{chunk: c}) && r.hasGroup(r.stemsOf(c.span))
 }
 
 // follow acts on a chunk that is neither a mention nor a wish.

@@ -33,7 +33,9 @@ func (t *turn) bestReading() *reader {
 	}
 	best, bestPath, bestCost := read(span{})
 	if best.cost > 0 {
-		names := keep(bestPath, func(c chunk) bool { return c.is(cueMenu) && (c.to-c.from > 1 || c.cost > costCue+costIdle) })
+		names := keep(bestPath, func(c chunk) bool {
+			return c.is(cueMenu) && (!c.oneWord() || c.cost > costCue+costIdle || best.cost >= costReport && l.beginsLongerName(c))
+		})
 		slices.SortStableFunc(names, func(a, b chunk) int { return int(100 * (b.cost - a.cost)) })
 		for _, c := range names[:min(len(names), mostRetries)] {
 			r, path, cost := read(c.span)

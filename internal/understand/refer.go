@@ -3,6 +3,7 @@ package understand
 import (
 	"slices"
 
+	"voiced/internal/english"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -49,6 +50,12 @@ func (r *reader) referents(m *mention) []*row {
 	rows = r.described(m, rows)
 	switch {
 	case len(rows) == 0:
+	case m.marked(cueOrdinal) && m.quantity > 1 && m.quantity <= len(rows) && !m.marked(cueOf): // "The last two."
+		n := m.quantity
+		if m.quantity = 0; m.ordinal < 0 {
+			return rows[len(rows)-n:]
+		}
+		return rows[:n]
 	case m.marked(cueOrdinal):
 		return r.nth(rows, m.ordinal)
 	case m.marked(cueOther):
@@ -122,6 +129,9 @@ func (r *reader) pronoun(m *mention) []*row {
 			rows = r.fitting(m, rows)
 		}
 		return onlyLast(rows)
+	}
+	if len(rows) == 1 && !last.fresh && !m.marked(cueBoth, cueAll) && (last.touched || english.Plural(lastOf(english.Words(r.item(last).Name)))) {
+		return rows // "The ribs, cancel those."
 	}
 	if last.fresh || len(rows) == 1 || m.marked(cueAll) {
 		rows = prefer(r.live(), isFresh)
@@ -199,4 +209,15 @@ func (r *reader) oneOf(rows []*row, all bool) []*row {
 		kinds = prefer(kinds, func(k []*row) bool { return k[0].origin == r.Asked.Line })
 	}
 	return kinds[r.pick(len(kinds))]
+}
+
+// toldApart returns the rows that a required choice picks out from others of the same item.
+func (r *reader) toldApart(m *mention) []*row {
+	if len(m.wishes) != 1 || !m.wishes[0].isChoice() || m.wishes[0].group().Min == 0 {
+		return nil
+	}
+	x := m.wishes[0]
+	return keep(r.holding(r.live(), x), func(w *row) bool {
+		return some(r.live(), func(other *row) bool { return r.item(other) == r.item(w) && !r.has(other, x) })
+	})
 }

@@ -55,6 +55,7 @@ func (r *reader) aim(m *mention, rows []*row) {
 	if n := m.quantity; n > 0 && len(rows) > 0 && (len(rows) > 1 || rows[0].quantity() > n) {
 		rows = r.someOf(rows, n)
 	}
+	r.grantOthers(rows)
 	trailing := len(r.pending) > 0
 	r.point(rows)
 	if trailing {
@@ -98,7 +99,7 @@ func (r *reader) flush() {
 			r.deferred = append(r.deferred, deferral{r.inScope(), x})
 		}
 		for _, w := range rows {
-			w = r.apportion(w, x)
+			w, x := r.halve(r.apportion(w, x), x)
 			r.grant(w, x)
 			w.dressed = w.dressed || !x.without
 		}
@@ -162,4 +163,18 @@ func (r *reader) aimUnder(x wish) bool {
 	r.flush()
 	r.pointed, r.negated, r.link = false, false, cueEdge
 	return true
+}
+
+// grantOthers applies the first pending wishes that answer for a row other than
+// those aimed at: the size in "medium, and ranch for the salad".
+func (r *reader) grantOthers(aimed []*row) {
+	for len(r.pending) > 1 {
+		x := r.pending[0]
+		needy := r.needing(r.live(), x)
+		if len(needy) == 0 || len(r.taking(aimed, x)) > 0 {
+			return
+		}
+		r.grant(needy[0], x)
+		r.pending = r.pending[1:]
+	}
 }

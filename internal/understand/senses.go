@@ -114,3 +114,26 @@ func (l *lattice) checkAdjective(c *chunk, next chunk) {
 		c.cue, c.items = cueUnknown, nil
 	}
 }
+
+// shortNames reads "a classic" and "the brisket combo" as the items that they
+// are short for, though their words are cheaper taken one by one.
+func (l *lattice) shortNames(path []chunk) []chunk {
+	for i := 0; i < len(path); i++ {
+		c, next := &path[i], chunk{}
+		if len(c.items) == 0 || c.wholeItem() || !c.is(cueMenu, cuePraise) {
+			continue
+		}
+		if i+1 < len(path) {
+			next = path[i+1]
+		}
+		both := span{c.from, next.to}
+		switch {
+		case next.runsOn(cueCombo) && len(l.matches[both]) > 0:
+			path = slices.Replace(path, i, i+2, l.spellOut(chunk{span: both, cue: cueMenu, cost: c.cost + next.cost}))
+		case c.is(cuePraise) && i > 0 && path[i-1].is(cueA, cueNumber, cueThe) && len(c.options) == 0 &&
+			!next.runsOn(cueMenu, cueSize, cueUnknown, cuePraise, cueKind, cueOrdinary, cueExtra, cuePortion) && !next.onlyItem():
+			c.cue = cueMenu
+		}
+	}
+	return path
+}

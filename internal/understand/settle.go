@@ -24,6 +24,7 @@ func (r *reader) settle() {
 		r.report(order.IntentUnclear, r.swap.span)
 	}
 	r.dropSummaries()
+	r.offerMentioned()
 }
 
 // unplaced deals with a wish that none of its rows can take.
@@ -35,7 +36,7 @@ func (r *reader) unplaced(w *row, x wish) {
 	switch {
 	case len(w.lines) > 1 && len(named) > 0 && !x.negative(): // "A milk, small."
 		w.lines = named
-	case len(variants) > 0 && !x.negative() && (x.isSize() || x.firm): // It is another item's name that differs so.
+	case len(variants) > 0 && !x.negative() && (x.isSize() || x.firm || w.unnamed): // It is another item's name that differs so.
 		line := w.line()
 		w.lines = nil
 		for _, f := range variants {
@@ -101,5 +102,17 @@ func (r *reader) dropSummaries() {
 			}
 		}
 		w.gone = total == w.quantity()
+	}
+}
+
+// offerMentioned asks whether "yes, please", after an answer about an item, orders it.
+func (r *reader) offerMentioned() {
+	eager := some(r.chunks, func(c chunk) bool { return c.word == "please" || c.word == "why" })
+	idle := !some(r.rows, func(w *row) bool { return w.touched }) && len(r.remarks) == 0 && !r.said(cueDone, cueWait) && r.asked(order.AskOrder, order.AskMore)
+	if eager && idle && r.said(cueYes, cueOkay) && len(r.mentioned) == 1 {
+		r.addMentioned(&mention{})
+		if w := r.current(); w != nil && w.fresh {
+			w.offered = true
+		}
 	}
 }

@@ -1,20 +1,19 @@
 package understand
 
 import (
-	"slices"
-
 	"voiced/internal/english"
 	"voiced/order"
 )
 
 // takeTalk takes out the chunks that name food without ordering it: questions and asides.
 func (r *reader) takeTalk() {
-	asides := signals.all(r.tokens).of("aside")
+	asides := r.asides()
 	var kept []chunk
 	for at := 0; at < len(r.chunks); {
 		end := r.asideEnd(at, asides)
 		if end > at {
 			r.acts = append(r.acts, cueChat)
+			r.recall(r.chunks[at:end])
 		} else if end = r.questionEnd(at); end > at {
 			r.inquire(r.chunks[at:end])
 		} else {
@@ -34,42 +33,6 @@ func (r *reader) opensClause(at int) bool {
 	return at == 0 || r.chunk(at).paused() ||
 		r.chunk(at-1).is(cueAnd, cueBut, cueChat, cueYes, cueNo, cueOkay, cueWait, cueRethink, cueAlso, cueRepair, cueDone) ||
 		leadIns.has(r.tokens[r.chunk(at).from-1].Text)
-}
-
-// asideEnd returns the end of a clause about another time or to another person, if one begins at a chunk.
-func (r *reader) asideEnd(at int, asides hits) int {
-	c := r.chunk(at)
-	if reasons.has(c.word) {
-		return r.reasonEnd(at)
-	}
-	opensMarked := some(asides, func(h hit) bool { return h.from == c.from })
-	if len(asides) == 0 || !opensMarked && !subjects.has(c.word) && !r.opensClause(at) {
-		return at
-	}
-	end := r.clauseEnd(at, asides)
-	i := slices.IndexFunc(asides, func(h hit) bool { return h.overlaps(span{c.from, r.chunk(end - 1).to}) })
-	if i < 0 || asides[i].from > 0 && comparisons.has(r.tokens[asides[i].from-1].Text) { // "Like last time."
-		return at
-	}
-	ordersFirst := some(r.chunks[at:end], func(k chunk) bool { return k.is(cueWant, cueAlso, cueA, cueNumber, cueNo) && k.to <= asides[i].from })
-	if ordersFirst && !subjects.has(c.word) {
-		return at
-	}
-	return end
-}
-
-// reasonEnd returns the end of "because I skipped lunch", unless it speaks of the menu or of a change.
-func (r *reader) reasonEnd(at int) int {
-	end := at + 1
-	for end < len(r.chunks) && !r.chunk(end).paused() && !r.chunk(end).is(cueAnd, cueBut) {
-		end++
-	}
-	if some(r.chunks[at:end], func(c chunk) bool {
-		return c.is(cueMenu, cueChange, cueWithout, cueNo, cueRemove, cueDeny, cueCancel, cueTopic)
-	}) {
-		return at
-	}
-	return end
 }
 
 // questionEnd returns the end of a question, if one begins at a chunk.
@@ -116,24 +79,6 @@ func (r *reader) asksFirst(at int) bool {
 		return false
 	}
 	return at <= 2 || c.paused() || before.is(cueAnd, cueBut)
-}
-
-// clauseEnd returns where the clause that begins at a chunk ends, even with no punctuation.
-func (r *reader) clauseEnd(at int, asides hits) int {
-	holdsMarker := func(s span) bool { return some(asides, func(h hit) bool { return h.overlaps(s) }) }
-	for end := at + 1; ; end++ {
-		next := r.chunk(end)
-		marked := holdsMarker(span{r.chunk(at).from, next.from})
-		orders := next.is(cueWant, cueAlso, cueChat) || r.chunk(end+1).is(cueWant, cueOnly)
-		switch {
-		case next.is(cueEdge, cueBut), next.word == "so", marked && next.word == "today":
-			return end
-		case next.paused() && (end > at+1 || !marked): // "Last time, I had…" goes on.
-			return end
-		case requests.has(next.word) && (!marked || orders && !holdsMarker(next.span)):
-			return end
-		}
-	}
 }
 
 func (r *reader) opensQuestion(at int) bool {

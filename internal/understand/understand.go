@@ -117,7 +117,11 @@ func (p *Parser) parse(words string, c Context) ([]order.Intent, *reader) {
 	t.mendNumbers()
 	t.mendCues()
 	best := t.bestReading()
-	return best.conclude(), best
+	intents := best.conclude()
+	if len(intents) == 1 && intents[0].Kind == order.IntentUnclear && t.soundsDone() {
+		intents[0] = order.Intent{Kind: order.IntentDone}
+	}
+	return intents, best
 }
 
 func saying(kind order.IntentKind, words string) order.Intent {

@@ -21,8 +21,13 @@ import (
 // menus holds the demo's diner and the small menus in testdata/menus.
 var menus = sync.OnceValue(func() map[string]*menu.Menu {
 	all := map[string]*menu.Menu{"diner": demo.Menu()}
-	for _, name := range []string{"cafe", "noodles", "pricelist", "till"} {
-		data, err := os.ReadFile("testdata/menus/" + name + ".json")
+	files, err := os.ReadDir("testdata/menus")
+	if err != nil {
+		panic(err)
+	}
+	for _, file := range files {
+		name := strings.TrimSuffix(file.Name(), ".json")
+		data, err := os.ReadFile("testdata/menus/" + file.Name())
 		if err != nil {
 			panic(err)
 		}

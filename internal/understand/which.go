@@ -33,6 +33,9 @@ func (t *turn) takePick() {
 		s, chosen = t.pickByCue()
 	}
 	if chosen == nil {
+		if t.offersItems() && every(readings, t.buildsOn) {
+			t.picked = readings
+		}
 		return
 	}
 	t.picked = chosen

@@ -79,7 +79,7 @@ func (r *reader) countsChoice(at int) bool {
 func (r *reader) afterKinds(at int) int {
 	for {
 		c, before := r.chunk(at), r.chunk(at-1)
-		saysKind := c.is(cueKind) && (!before.isSize() || english.Stem(c.word) == "size") || r.onlySaysKind(c, before)
+		saysKind := c.is(cueKind) && !r.namesOtherGroup(c, before) && (!before.isSize() || english.Stem(c.word) == "size") || r.onlySaysKind(c, before)
 		if c.paused() || !saysKind {
 			return at
 		}
@@ -124,6 +124,8 @@ func (r *reader) hear(x wish) {
 		return
 	case r.replacing && r.verb == cueChange && r.vague && !r.linked(cueWith, cueAnd) && x.amount == "" && !x.without:
 		r.undoSoleRival(x)
+	case r.chunk(r.at).runsOn(cueInstead) && len(r.pending) == 0 && !x.negative() && r.current() != nil && len(r.current().chosen) == 0:
+		r.undoSoleRival(x)
 	case r.replacing && r.verb != cueChange && r.latest != nil && rivals(*r.latest, x) && x.amount == "":
 		r.flush()
 		r.undo(*r.latest)
@@ -166,4 +168,11 @@ func (r *reader) hearAll(m *mention) {
 		first.amount = order.Extra
 	}
 	r.hearEach(m.wishes)
+}
+
+// namesOtherGroup reports a word for a group on the order that the option before it is not in.
+func (r *reader) namesOtherGroup(kind, option chunk) bool {
+	words := r.stemsOf(kind.span)
+	own := func(f fit[*menu.Option]) bool { return labelled(f.entry.Group.Name, words) }
+	return r.word(kind.to) == "on" && r.hasGroup(words) && !some(option.options, own)
 }

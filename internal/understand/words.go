@@ -82,4 +82,7 @@ var (
 	apartWords     = wordClass("apart")
 	portionWords   = wordClass("portion")
 	coldWords      = wordClass("cold")
+	alteringWords  = wordClass("altering")
+	heatWords      = wordClass("heat")
+	narrating      = wordClass("narrating")
 )
