@@ -58,7 +58,7 @@ func (x soundIndex) add(words, stems []string) {
 	x.addSound(u)
 	if word := words[0]; len(words) == 1 {
 		// A consonant would more likely begin another word: "milk" is not short for milkshake.
-		if len(word) >= 2*clipped && strings.Contains("aeiou", word[clipped:clipped+1]) {
+		if len(word) >= 2*clipped && strings.ContainsAny(word[clipped:clipped+1], "aeiou") {
 			x.byStart[word[:clipped]] = append(x.byStart[word[:clipped]], u)
 		}
 		if foreignE.MatchString(word) {

@@ -6,7 +6,7 @@ import "strings"
 // Capitals stand for sounds that have no letter: long vowels, C for "ch",
 // S for "sh" and T for "th".
 var spellings = func() (byLetter [256][][2]string) {
-	const rules = "^kn=n ^wr=r ^ps=s ^gn=n ^wh=w ^x=z ^gh=g ^y=y ^tie$=tI ^pie$=pI thai=tI tch=C sch=sk chr=kr cch=k ch=C sh=S th=T ph=f " +
+	const rules = "^kn=n ^wr=r ^ps=s ^gn=n ^wh=w ^x=z ^gh=g ^y=y ^tie$=tI ^pie$=pI thai=tI tch=C scul=sul sch=sk chr=kr cch=k ch=C sh=S th=T ph=f " +
 		"eigh=A igh=I ough=O augh=o ghe=ge ghi=gi gha=ga gh= ck=k qu=kw q=k x=ks dge=j dg=j tion=Sun sion=Sun mb$=m lk=lk " +
 		"cce=Ce cci=Ci ce$=s ce=se ci=si cy=sE c=k ge$=j zz=z " +
 		"eau=O eu=U ee=E ea=E ie$=E ie=E ei=A ey$=E ey=A ae=A ai=A ay=A oo=U ou=U ew=U ue$=U ui=U oa=O oe$=O ow=O oi=oE oy=oE " +

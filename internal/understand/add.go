@@ -191,6 +191,7 @@ func (r *reader) addElided(m *mention, wishes []wish) bool {
 	default:
 		return false
 	}
+	r.countPieces(m, r.item(w))
 	r.open(w, m)
 	return true
 }

@@ -118,9 +118,14 @@ func labelled(label string, words []string) bool {
 	return len(words) > 0 && shared(words, own) == len(words) || drinkWords.in(words) && drinkWords.in(own)
 }
 
+var dozens = map[string]int{"half dozen": 6, "half a dozen": 6, "dozen": 12, "a dozen": 12, "1 dozen": 12, "2 dozen": 24}
+
 // pieces returns the number in an option such as "12 piece", or 0.
 func pieces(o *menu.Option) int {
 	tokens := english.Tokenize(o.Name)
+	if n := dozens[strings.Join(english.Texts(tokens), " ")]; n > 0 && o.Group.Max == 1 {
+		return n
+	}
 	if len(tokens) == 0 || len(tokens) > 2 || tokens[0].Number <= 0 || o.Group.Max != 1 {
 		return 0
 	}

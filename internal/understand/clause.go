@@ -109,6 +109,9 @@ func (r *reader) followLink(c chunk) {
 	if c.is(cueWith) && r.chunk(r.at).is(cueBoth, cueAll) && r.endsPhrase(r.at+1) && !r.chunk(r.at+1).is(cueThe, cueKind) {
 		c.cue = cueOn // "Rice with both."
 	}
+	if c.word == "with" && len(r.pending) > 0 && r.namesPart(r.at) {
+		c.cue = cueOn // "Rice with one, and fries with the other."
+	}
 	switch c.cue {
 	case cueAnd:
 		r.replacing = r.replacing && (r.verb == cueInsteadOf || r.swap != nil)

@@ -112,3 +112,11 @@ func (r *reader) laterItem(m *mention) *menu.Item {
 	}
 	return nil
 }
+
+// namesPart reports a bare "one" or "the other" at a chunk.
+func (r *reader) namesPart(at int) bool {
+	if r.chunk(at).is(cueThe) && r.chunk(at+1).is(cueOther) {
+		return r.endsPhrase(at + 2)
+	}
+	return r.chunk(at).is(cueNumber) && (r.chunk(at+1).paused() || r.chunk(at+1).is(cueAnd))
+}

@@ -119,7 +119,7 @@ func cutOff(tokens []english.Token) bool {
 	case last == "a" || last == "i": // But not a letter of a name.
 		return len(tokens) == 1 || !isLetter(tokens[len(tokens)-2])
 	case last == "order": // But not "cancel my order".
-		return before == "i" || before == "please"
+		return before == "i" || before == "please" || before == "to" && !some(words, gapWords.has)
 	case last == "on" || last == "in": // But not "hold on" or "what does it come in".
 		return (before == "easy" || !english.Ordinary(before)) && !lastOf(tokens).Asked
 	case transitives.has(last): // But not "what do you have" or "that's all I need".
