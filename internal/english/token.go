@@ -21,6 +21,8 @@ type Token struct {
 	Money bool
 	// Pause is the punctuation before the token.
 	Pause Pause
+	// Dashed is true if that punctuation is a dash.
+	Dashed bool
 	// Asked marks the tokens of a sentence that ends in a question mark.
 	Asked bool
 }
@@ -69,6 +71,7 @@ func Texts(tokens []Token) []string {
 }
 
 type scanner struct {
+	dashed bool
 	text   []rune
 	at     int
 	tokens []Token
@@ -85,8 +88,8 @@ func (s *scanner) peek(i int) rune {
 }
 
 func (s *scanner) emit(text, raw string) *Token {
-	s.tokens = append(s.tokens, Token{Text: text, Raw: raw, Number: -1, Pause: s.pause})
-	s.pause = NoPause
+	s.tokens = append(s.tokens, Token{Text: text, Raw: raw, Number: -1, Pause: s.pause, Dashed: s.dashed && s.pause == Comma})
+	s.pause, s.dashed = NoPause, false
 	return &s.tokens[len(s.tokens)-1]
 }
 
@@ -99,7 +102,7 @@ func (s *scanner) mark(r rune) {
 	case r == '"' && isDigit(s.peek(s.at-1)):
 		s.emit("inch", `"`)
 	case r == '.' && (s.peek(s.at+1) == '.' || s.peek(s.at-1) == '.'):
-		s.pause = max(s.pause, Comma)
+		s.pause, s.dashed = max(s.pause, Comma), strings.ContainsRune("—–-", r)
 	case r == '.' && s.afterAbbreviation():
 	case strings.ContainsRune(".!?;\n", r):
 		for i := s.sentence; i < len(s.tokens); i++ {

@@ -96,7 +96,7 @@ func (r *reader) excused(from int) bool {
 	excuse := r.chunks[but+1 : min(end, len(r.chunks))]
 	first := r.chunk(but + 1).word
 	return (subjects.has(first) || pronouns.has(first)) && !some(excuse, func(c chunk) bool {
-		return c.is(cueMenu, cueKind, cueWant, cueTopic, cueSize, cueNumber)
+		return c.is(cueMenu, cueKind, cueWant, cueTopic, cueSize, cueNumber, cueDone)
 	})
 }
 

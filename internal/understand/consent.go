@@ -163,6 +163,9 @@ func (r *reader) holdsOn(busy bool) bool {
 		nothingElse := !busy && !r.understood && !r.said(cueNo) && !r.answeredAfter(cueWait)
 		return nothingElse || lastOf(r.chunks).is(cueWait)
 	}
+	if len(r.found) > 0 && lastOf(r.chunks).is(cueBut) {
+		return false // What followed the "but" was taken out, as an allergy is.
+	}
 	return r.trailsOff() && len(r.remarks) == 0 && !r.asked(order.AskConfirm)
 }
 

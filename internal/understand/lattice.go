@@ -117,7 +117,8 @@ func (l *lattice) addMatch(m *retrieval.Match) {
 		cost += costIdle
 	}
 	for i, t := range words[1:] {
-		if words[i].Text != "no" || t.Number < 0 { // The stop of "No. 7" is no pause.
+		// The stop of "No. 7" is no pause, nor is the dash of "Madras - Chicken".
+		if (words[i].Text != "no" || t.Number < 0) && (!t.Dashed || m.Missing > 0 || m.Misheard > 0 || m.Reordered) {
 			cost += costPause * float64(t.Pause)
 		}
 	}

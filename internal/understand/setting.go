@@ -17,6 +17,9 @@ func (r *reader) settleSense() {
 	if r.meansAllLines() {
 		r.chunks[r.at].cue = cueAll
 	}
+	if c := &r.chunks[r.at]; c.word == "neither" && r.link == cueOn && len(r.pending) > 0 {
+		c.cue = cueBoth
+	}
 	r.settleRegular()
 	if at := r.skip(r.at, cueThe, cueExtra, cueLight, cueSome); (at > r.at || r.negated) && r.namesGroup(at) {
 		r.chunks[at].cue = cueKind
