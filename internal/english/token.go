@@ -102,7 +102,7 @@ func (s *scanner) mark(r rune) {
 	case r == '"' && isDigit(s.peek(s.at-1)):
 		s.emit("inch", `"`)
 	case r == '.' && (s.peek(s.at+1) == '.' || s.peek(s.at-1) == '.'):
-		s.pause, s.dashed = max(s.pause, Comma), strings.ContainsRune("—–-", r)
+		s.pause = max(s.pause, Comma)
 	case r == '.' && s.afterAbbreviation():
 	case strings.ContainsRune(".!?;\n", r):
 		for i := s.sentence; i < len(s.tokens); i++ {
@@ -110,7 +110,7 @@ func (s *scanner) mark(r rune) {
 		}
 		s.pause, s.sentence = Stop, len(s.tokens)
 	case strings.ContainsRune(",:()[]—–", r), r == '-' && s.peek(s.at+1) == ' ':
-		s.pause = max(s.pause, Comma)
+		s.pause, s.dashed = max(s.pause, Comma), strings.ContainsRune("—–-", r)
 	}
 }
 
