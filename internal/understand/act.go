@@ -147,7 +147,7 @@ func (r *reader) leadingWishes(m *mention) []wish {
 // replaces reports an item that is to take the place of the scope.
 func (r *reader) replaces(m *mention) bool {
 	repaired := r.replacing && !m.marked(cueAnother) && !r.alsoFollows(m)
-	return len(r.scope) > 0 && (repaired || r.insteadFollows(m) && !r.chunk(m.next).is(cueInsteadOf))
+	return len(r.scope) > 0 && (repaired || r.repairFollows(m) || r.insteadFollows(m) && !r.chunk(m.next).is(cueInsteadOf))
 }
 
 // restates decides whether a mention of a row's item is that row, and not one more.
@@ -168,7 +168,7 @@ func (r *reader) restates(m *mention, w *row) bool {
 	case r.adding || r.alsoFollows(m):
 		return false
 	case w.fresh:
-		return r.closesList(m, w)
+		return r.closesList(m, w) || r.recounts(m, w)
 	case m.definite():
 		return described || r.restating || m.quantity > w.quantity()
 	case choosing && (w.origin == r.Asked.Line || some(m.wishes, func(x wish) bool { return r.needs(w, x) })):

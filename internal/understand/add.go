@@ -91,6 +91,9 @@ func (r *reader) reportUnused(m *mention) {
 			r.report(order.IntentOffMenu, span{c.from, m.head.to})
 		}
 	}
+	if next := r.chunk(m.next); next.runsOn(cueAll) && next.word == "each" && (r.chunk(m.next+1).is(cueFor, cueChat) || r.chunk(m.next+1).paused()) {
+		r.report(order.IntentUnclear, span{m.from, next.to}) // "A cola each" does not say how many.
+	}
 	if m.marked(cueAll) && m.quantity == 0 {
 		r.report(order.IntentUnclear, m.span)
 	}

@@ -110,6 +110,9 @@ func (r *reader) recall(aside []chunk) {
 // narrated reports an item in a clause that tells of something and asks for
 // nothing: "we shared the nachos". It may be an order still, so it is offered.
 func (r *reader) narrated(m *mention) bool {
+	if r.aboutOthers(m) {
+		return true
+	}
 	tells := false
 	for at := m.first - 1; at >= 0 && r.chunk(at).is(cueOrdinary, cueThe, cueBe) && !r.chunk(at+1).paused(); at-- {
 		c := r.chunk(at)
@@ -119,4 +122,32 @@ func (r *reader) narrated(m *mention) bool {
 		}
 	}
 	return false
+}
+
+// aboutOthers reports an item in a clause about other people or things that has
+// no verb of ordering: "he spilled his tea", "I saw a show about pizza".
+func (r *reader) aboutOthers(m *mention) bool {
+	head := slices.IndexFunc(r.chunks, func(c chunk) bool { return c.from == m.head.from })
+	from := head
+	for from > 0 && !r.chunk(from).paused() && r.chunk(from-1).is(cueOrdinary, cueUnknown, cueThe, cueThem, cueA, cueBe, cueWith, cueOn, cueOf, cueTo, cueOnly) {
+		from--
+	}
+	if head-from < 2 || !r.opensClause(from) {
+		return false
+	}
+	subject, rest := r.chunk(from), r.chunks[from+1:head]
+	if some(rest, func(c chunk) bool { return orderingWords.has(c.word) }) {
+		return false
+	}
+	words := len(keep(rest, func(c chunk) bool { return c.is(cueOrdinary, cueUnknown) }))
+	last := lastOf(rest)
+	switch {
+	case last.word == "about" && words > 1:
+		return subjects.has(subject.word) || subject.is(cueThe)
+	case m.counted():
+		return false
+	case subject.is(cueThe): // "My wife the salad" and "your famous fresh soup" have no verb.
+		return words > 1 && last.is(cueThe)
+	}
+	return words > 0 && thirdParties.has(subject.word)
 }

@@ -109,8 +109,16 @@ func (r *reader) followLink(c chunk) {
 	if c.is(cueWith) && r.chunk(r.at).is(cueBoth, cueAll) && r.endsPhrase(r.at+1) && !r.chunk(r.at+1).is(cueThe, cueKind) {
 		c.cue = cueOn // "Rice with both."
 	}
-	if c.word == "with" && len(r.pending) > 0 && r.namesPart(r.at) {
+	if c.word == "with" && len(r.pending) > 0 && (r.namesPart(r.at) || lastOf(r.pending).paused() && !c.paused() && r.namesRow(r.at)) {
 		c.cue = cueOn // "Rice with one, and fries with the other."
+	}
+	if c.is(cueBe) && c.lastWord == "take" && r.endsWithOff() { // "You can take that off."
+		c.cue = cueRemove
+		r.followVerb(c)
+		return
+	}
+	if c.word == "with" && r.understood && r.endsPhrase(r.at+1) {
+		r.reportEach()
 	}
 	switch c.cue {
 	case cueAnd:
@@ -176,10 +184,8 @@ func (r *reader) skipRecipient() {
 	if r.verb == cueChange || !r.understood {
 		return
 	}
+	r.reportEach()
 	at := r.at
-	if w := r.current(); r.chunk(at).word == "each" && len(r.pending) == 0 && w != nil && w.fresh && w.quantity() == 1 {
-		r.report(order.IntentUnclear, span{r.chunk(at - 1).from, r.clauseAround(r.chunk(at).span).to}) // It does not say how many.
-	}
 	for r.chunk(at).runsOn(cueThe, cueOrdinary, cueLight) {
 		at++
 	}
@@ -189,4 +195,17 @@ func (r *reader) skipRecipient() {
 	for end := at + 2; at < end && r.chunk(at).runsOn(cueUnknown) && !r.chunk(at+1).runsOn(cueMenu); at++ {
 		r.at = at + 1
 	}
+}
+
+// reportEach reports the end of "a cola for each of us", which does not say how many.
+func (r *reader) reportEach() {
+	if w := r.current(); r.chunk(r.at).word == "each" && len(r.pending) == 0 && w != nil && w.fresh && w.quantity() == 1 {
+		r.report(order.IntentUnclear, span{r.chunk(r.at - 1).from, r.clauseAround(r.chunk(r.at).span).to})
+	}
+}
+
+// namesRow reports "the" and the name of an item on the order, which is no option of the one being spoken of.
+func (r *reader) namesRow(at int) bool {
+	c := r.chunk(at + 1)
+	return r.chunk(at).is(cueThe) && c.wholeItem() && len(r.named(&c)) > 0 && len(r.taking(r.inScope(), wish{chunk: c})) == 0
 }

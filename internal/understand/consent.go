@@ -96,7 +96,7 @@ func (r *reader) answer(others []order.Intent) (order.IntentKind, bool) {
 		return "", false
 	case r.asked(order.AskConfirm, order.AskCancel):
 		if r.said(cueHedge, cueBut, cueRepeat) || r.said(cueWait) && !r.answeredAfter(cueWait) || r.trailsOff() || r.wavers() {
-			return order.IntentUnclear, !r.said(cueWait, cueRepeat) && len(others) == 0
+			return order.IntentUnclear, !r.said(cueWait, cueRepeat) && !r.demurs() && len(others) == 0
 		}
 		return order.IntentYes, true
 	case r.asked(order.AskMore) && r.said(cueAffirm) && !r.said(cueYes):
@@ -129,7 +129,12 @@ func (r *reader) affirmedAfterNo() bool {
 }
 
 // wavers reports words beside a yes that begin to take it back or to add to it.
+// A mere "okay" or "right" also opens other talk, so only words of assent may stand beside it.
 func (r *reader) wavers() bool {
+	talks := func(c chunk) bool { return c.is(cueOrdinary) && !assenting.has(c.word) }
+	if r.demurs() || r.turnedAside || !r.said(cueYes, cueAffirm) && some(r.chunks, talks) {
+		return true
+	}
 	return some(r.chunks, func(c chunk) bool {
 		edits := c.is(cueWithout, cueRemove, cueChange, cueRepair, cueRethink, cueInstead, cueInsteadOf, cueAdd, cueAlso, cueOr, cueAnother)
 		return edits && c.word != "then" || c.is(cueOrdinary, cueChat) && misgivings.has(c.lastWord) && c.word != "no"
@@ -159,6 +164,9 @@ func (r *reader) trailsOff() bool {
 
 // holdsOn reports a turn that asks for time, or breaks off.
 func (r *reader) holdsOn(busy bool) bool {
+	if r.asked(order.AskConfirm) && !busy && !r.said(cueNo, cueDeny, cueWait) && r.demurs() {
+		return true
+	}
 	if r.said(cueWait) {
 		nothingElse := !busy && !r.understood && !r.said(cueNo) && !r.answeredAfter(cueWait)
 		return nothingElse || lastOf(r.chunks).is(cueWait)
@@ -183,4 +191,10 @@ func (r *reader) cameToNothing() bool {
 	divided := some(r.rows, func(w *row) bool { return len(r.withIDs(w.origin)) > 1 })
 	recounts := r.understood && r.asked(order.AskMore) && r.anyFrom(0, cueNumber, cueOrdinal, cueAnother) && !r.anyFrom(0, cueRestate, cueKeep, cueOnly, cueChange)
 	return divided || len(r.Cart) > 0 && (recounts || r.anyFrom(0, cueRemove, cueGone, cueInsteadOf))
+}
+
+// demurs reports "I'll think about it" and the like, unless a clear answer comes after.
+func (r *reader) demurs() bool {
+	found := signals.all(r.tokens).of("demur")
+	return len(found) > 0 && !some(r.chunks, func(c chunk) bool { return c.is(cueYes, cueAffirm) && c.from >= lastOf(found).to })
 }

@@ -3,6 +3,7 @@ package understand
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"voiced/menu"
 	"voiced/order"
@@ -15,12 +16,17 @@ func (r *reader) actCounted(m *mention) {
 	bare := len(m.wishes) == 0
 	switch {
 	case bare && m.quantity == 0 && !m.marked(cueAnother): // "A", and then nothing that it could count.
+	case r.falseStart(m):
 	case w != nil && r.answersPieces(m, w):
 		r.amend(m)
 	case w != nil && bare && r.verb == cueRemove:
 		r.remove(m, []*row{w})
 	case w != nil && bare && r.linked(cueOn, cueFor) && len(r.pending) > 0 && r.verb != cueChange: // "Bacon on one."
 		r.aim(m, r.inScope())
+	case len(wishes) == 0 && r.countsNoFood(m):
+		if r.note(cueChat); r.asked(order.AskConfirm) { // A time beside a yes may be a condition.
+			r.report(order.IntentUnclear, span{r.chunk(m.first - 1).from, m.to})
+		}
 	case r.countsMentioned(wishes):
 		r.addMentioned(m)
 	case len(wishes) == 0 && next.is(cueOrdinary) && mayDescribe(next) && r.endsPhrase(m.next+1): // "Two people."
@@ -145,4 +151,20 @@ func (r *reader) countsMentioned(wishes []wish) bool {
 		return item != nil && (offersAll(item, wishes) || len(r.Mentioned) > 0 && !some(wishes, r.anyTakes))
 	}
 	return !r.understood && r.verb != cueChange && !r.asked(order.AskChoice) && some(r.mentioned, suits)
+}
+
+// countsNoFood reports a number that is a time, an age or a head count: "at six", "she's only five", "I called three times".
+func (r *reader) countsNoFood(m *mention) bool {
+	if r.understood || r.verb == cueChange || r.verb == cueRemove || r.replacing || r.asked(order.AskChoice, order.AskWhich) || r.chunk(m.first).paused() {
+		return false
+	}
+	at := m.first - 1
+	for r.chunk(at).is(cueOnly) || r.chunk(at).word == "about" {
+		at--
+	}
+	before, subject := r.chunk(at), r.chunk(at-1).word
+	personal := subjects.has(subject) && subject != "they"
+	did := r.word(m.to-1) == "times" && strings.HasSuffix(before.lastWord, "ed") && !before.is(cueRestate, cueMenu)
+	when := beforeTime.has(before.word) && before.oneWord() && at > 0 && r.chunk(at-1).word != "put"
+	return did || r.verb == cueEdge && (when || before.is(cueBe) && before.oneWord() && personal || before.is(cueFor) && r.chunk(at-1).is(cueBe))
 }

@@ -147,3 +147,12 @@ func (r *reader) halve(w *row, x wish) (*row, wish) {
 	x.part = ""
 	return w, x
 }
+
+// allBut returns how many "all but one" leaves of the current row, given the place of its "but", or else 0.
+func (r *reader) allBut(at int) int {
+	w, c, n := r.current(), r.chunk(at), r.chunk(at+1)
+	if w == nil || !c.runsOn(cueBut) && c.word != "except" || !n.runsOn(cueNumber) || r.verb == cueRemove {
+		return 0
+	}
+	return max(0, w.quantity()-n.number)
+}

@@ -79,7 +79,9 @@ func (l *lattice) addCues(i int) {
 		if c.is(cueWillHave) {
 			c.cue, c.detail = cueWant, string(cueWillHave)
 		}
-		l.add(c)
+		if h.detail != "named" || l.namesAt(h.to) || l.word(h.to) == "the" && l.namesAt(h.to+1) {
+			l.add(c)
+		}
 	}
 	word := chunk{span: span{i, i + 1}, cue: cueUnknown, cost: costUnknown}
 	switch {
@@ -225,4 +227,15 @@ func (t *turn) describesNext(at int) bool {
 // beginsLongerName reports a chunk whose first word also begins a longer name.
 func (l *lattice) beginsLongerName(c chunk) bool {
 	return some(l.edges[c.from], func(other chunk) bool { return other.is(cueMenu) && other.to > c.to })
+}
+
+// namesAt reports a token that begins a name on the menu, and is no word for a kind of thing.
+func (t *turn) namesAt(at int) bool {
+	if at >= len(t.tokens) || some(cues.at(t.tokens, at), func(h hit) bool { return cue(h.kind) == cueKind }) {
+		return false
+	}
+	rest := t.tokens[at:min(at+longestName, len(t.tokens))]
+	return some(t.index.Spot(english.Texts(rest)), func(m retrieval.Match) bool {
+		return m.Start == 0 && m.Misheard < 0.1 && (m.Missing == 0 || distinctive(rest[0]))
+	})
 }

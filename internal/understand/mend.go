@@ -64,6 +64,24 @@ func (t *turn) mendCues() {
 	}
 }
 
+// mendBig reads "a big lemonade" as a large one, if it comes so and "big" is in no name there.
+func (t *turn) mendBig() {
+	isLarge := func(o *menu.Option) bool { return strings.EqualFold(o.Name, "large") }
+	comesLarge := func(e retrieval.Entry) bool {
+		return e.Item != nil && some(e.Item.Groups, func(g *menu.Group) bool { return some(g.Options, isLarge) })
+	}
+	for i, tok := range t.tokens {
+		if tok.Text != "big" {
+			continue
+		}
+		found := keep(t.index.Spot(english.Texts(t.tokens[i:min(i+1+longestName, len(t.tokens))])), func(m retrieval.Match) bool { return m.Misheard == 0 })
+		named := some(found, func(m retrieval.Match) bool { return m.Start == 0 })
+		if !named && some(found, func(m retrieval.Match) bool { return m.Start == 1 && some(m.Entries, comesLarge) }) {
+			t.tokens[i].Text = "large"
+		}
+	}
+}
+
 // mendNone reads "none", in answer to a choice that lists "no beans", as that option.
 func (t *turn) mendNone() {
 	at := slices.IndexFunc(t.menu.Groups, func(g *menu.Group) bool { return g.ID == t.Asked.Group })

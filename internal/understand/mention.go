@@ -92,6 +92,10 @@ func (r *reader) readOpening(m *mention, at int) int {
 		switch repaired := r.repairAt(at); {
 		case opened && r.endsOpening(m, at):
 			return at
+		case lastOf(m.marks) == cueAll && r.allBut(at) > 0:
+			m.quantity, m.marks = r.allBut(at), []cue{cueNumber}
+			at++
+			continue
 		case r.isProWord(m, at):
 			c.cue = cueIt
 		case c.is(cueNumber):
@@ -104,7 +108,7 @@ func (r *reader) readOpening(m *mention, at int) int {
 		case c.is(cuePortion):
 			m.vessel, m.ofOrders = &c, c.word != "pieces"
 		case c.is(openings...), opened && c.is(cueOf):
-		case m.quantity > 0 && c.is(cueLight) && (c.word == "less" || c.word == "fewer"):
+		case m.quantity > 0 && c.is(cueLight) && (c.word == "less" || c.word == "fewer" || c.word == "too"):
 			m.fewer = true
 			continue
 		case c.is(cueExtra) && r.meansAnother(m, at):
@@ -140,6 +144,8 @@ func (r *reader) isProWord(m *mention, at int) bool {
 	c, next := r.chunk(at), r.chunk(at+1)
 	switch {
 	case !c.runsOn(cueNumber) || c.word != "1":
+		return false
+	case slices.Equal(m.marks, []cue{cueThe}) && next.runsOn(cueMenu) && next.wholeItem() && r.restating: // "Only the one soup."
 		return false
 	case slices.Equal(m.marks, []cue{cueIt}): // But "make that one" may be a quantity.
 		described := next.is(cueA, cueTo, cueWith, cueWithout, cueNo, cueFor) || next.onlyOption()

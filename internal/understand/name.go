@@ -77,6 +77,8 @@ func (t *turn) introduces(h hit) bool {
 	switch {
 	case t.asked(order.AskName):
 		return true
+	case h.detail == "asked":
+		return false
 	case first == "this" || first == "order":
 		return capitalised(next.Raw) || !strings.HasSuffix(next.Text, "ing") && !strings.HasSuffix(next.Text, "ed")
 	case !capitalised(next.Raw): // "I'm famished."
@@ -132,6 +134,9 @@ func capitalise(word string) string {
 // afterNameTalk passes over "that's spelled" and "no, sorry, make it".
 func (t *turn) afterNameTalk(at int) int {
 	for at < len(t.tokens) && (nameTalk.has(t.tokens[at].Text) || t.tokens[at].Text == "i" && t.spelledAt(at) == at) {
+		if t.word(at) == "no" && !t.breaksAt(at+1) && isLetter(t.tokens[at+1]) && t.breaksAt(at+2) { // "Jon, no H."
+			at++
+		}
 		at++
 	}
 	return at

@@ -13,6 +13,10 @@ func (r *reader) actPointer(m *mention) {
 		return
 	}
 	if r.meansMentioned(m) {
+		if !m.counted() && r.link == cueAdd && some(r.live(), func(w *row) bool { return slices.Contains(r.mentioned, w.line().SKU) }) {
+			r.report(order.IntentUnclear, m.span) // The talk was of something to go on it.
+			return
+		}
 		r.addMentioned(m)
 		return
 	}

@@ -28,6 +28,8 @@ type reader struct {
 	remarks []order.Intent
 	// correcting is true after a "no" or a "sorry" that opens the turn.
 	correcting bool
+	// turnedAside is true if the turn's last sentence runs on into words to someone else.
+	turnedAside bool
 	// understood is true once any words have been put to use.
 	understood bool
 	// cost grows with each strain in the reading.
@@ -110,6 +112,8 @@ func (r *reader) follow(c chunk) {
 		r.followNo(c)
 	case cueRepair, cueRethink, cueRestate, cueInstead:
 		r.followRepair(c)
+	case cueWait:
+		r.followWait(c)
 	case cueUndo:
 		r.followUndo(c)
 	case cueStartOver, cueCancel:

@@ -95,3 +95,47 @@ func (r *reader) corrective(m *mention) bool {
 	r.scope = prefer(rows, func(w *row) bool { return slices.Contains(r.scope, w) && r.asked(order.AskMore) })
 	return true
 }
+
+// takesBack reports the "not ham" of "with ham, sorry, not ham, bacon", which reaches no further.
+func (r *reader) takesBack(x wish) bool {
+	return x.without && r.word(x.from-1) == "not" && r.latest != nil && !r.chunk(r.at).is(cueOr) &&
+		slices.Equal(r.stemsOf(r.latest.span), r.stemsOf(x.span))
+}
+
+// recounts reports an item said again at once with another number: "four cookies, er, five cookies".
+func (r *reader) recounts(m *mention, w *row) bool {
+	before := m.first - 1
+	for r.chunk(before).is(cueWait, cueNo) || r.chunk(before).is(cueOrdinary) && leadIns.has(r.chunk(before).word) {
+		before--
+	}
+	bare := len(m.wishes)+len(w.line().Modifiers)+len(r.pending) == 0 && !r.describedAfter(m) && !r.chunk(m.next).is(cueFor)
+	return bare && w == r.current() && m.quantity > 0 && m.quantity != w.quantity() && r.parts == 0 && r.chunk(before).namesItem(w.line().SKU) && !r.partsAddUp(m, w)
+}
+
+// repairFollows reports an item that is marked as a correction only after it: "a cola, a lemonade I mean".
+func (r *reader) repairFollows(m *mention) bool {
+	w, next := r.current(), r.chunk(m.next)
+	if w == nil || !w.fresh || r.link != cueEdge || !next.is(cueRepair) || next.word != "i" {
+		return false
+	}
+	last := !some(r.chunks[m.next:min(m.next+4, len(r.chunks))], func(c chunk) bool { return len(c.items) > 0 || c.is(cueNumber) })
+	return last && (r.chunk(m.next+1).paused() || r.chunk(m.next+1).is(cueChat)) && r.item(w).Category == m.head.items[0].entry.Category
+}
+
+// falseStart reports an opening that is said again before its item: "a large, a large cola".
+func (r *reader) falseStart(m *mention) bool {
+	again := span{m.to, 2*m.to - m.from}
+	return len(m.wishes) > 0 && again.to < len(r.tokens) && !r.breaksAt(again.to) &&
+		slices.Equal(r.stemsOf(m.span), r.stemsOf(again)) && r.laterItem(m) != nil
+}
+
+// followWait tells "a small cola, wait, large" from a request for time.
+func (r *reader) followWait(c chunk) {
+	next := r.chunk(r.skip(r.at, cueA))
+	if !r.scopeIsFresh() || !next.onlyOption() || !next.isChoice() || !r.endsPhrase(r.skip(r.at, cueA)+1) {
+		r.note(cueWait)
+		return
+	}
+	c.cue = cueRepair
+	r.followRepair(c)
+}

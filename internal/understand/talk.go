@@ -10,12 +10,17 @@ func (r *reader) takeTalk() {
 	asides := r.asides()
 	var kept []chunk
 	for at := 0; at < len(r.chunks); {
-		end := r.asideEnd(at, asides)
+		end := r.addressEnd(at)
 		if end > at {
+			r.acts = append(r.acts, cueChat)
+			r.turnedAside = !r.chunk(at).stopped() && end == len(r.chunks)
+		} else if end = r.asideEnd(at, asides); end > at {
 			r.acts = append(r.acts, cueChat)
 			r.recall(r.chunks[at:end])
 		} else if end = r.questionEnd(at); end > at {
-			r.inquire(r.chunks[at:end])
+			from := at - r.topicBefore(kept, r.chunks[at:end])
+			kept = kept[:len(kept)-(at-from)]
+			r.inquire(r.chunks[from:end])
 		} else {
 			kept = append(kept, r.chunks[at])
 			at++
@@ -24,6 +29,7 @@ func (r *reader) takeTalk() {
 		if at = end; at < len(r.chunks) {
 			r.chunks[at].pause = english.Stop
 		}
+		r.dismissTalk(at)
 	}
 	r.chunks = kept
 }
@@ -127,4 +133,29 @@ func (r *reader) endsQuestion(at, end int) bool {
 	supposed := some(r.chunks[at:end], func(k chunk) bool { return k.is(cueHedge) }) || end == at+1 && c.is(cueAsk)
 	within := (c.word == "what" || c.word == "which") && (end == at+2 || !next.paused() && !requests.has(next.word))
 	return orders && !supposed && !within
+}
+
+// dismissTalk reads a "never mind" that follows a question or an aside as being about that, and not about the last edit.
+func (r *reader) dismissTalk(at int) {
+	last := r.skip(at, cueNo, cueOkay, cueOrdinary, cueRethink)
+	if c := r.chunk(last); !c.is(cueUndo) || c.word != "never" {
+		return
+	}
+	for ; at <= last; at++ {
+		r.chunks[at].cue = cueChat
+	}
+}
+
+// topicBefore counts the chunks that name what a question is about before it is asked: "the soup, is that hot?".
+func (r *reader) topicBefore(kept, question []chunk) int {
+	n := len(kept)
+	if n < 2 || kept[n-1].to != question[0].from || question[0].stopped() || !kept[n-2].is(cueThe) || len(kept[n-1].items) == 0 {
+		return 0
+	}
+	opens := every(kept[:n-2], func(c chunk) bool { return c.is(cueChat, cueOkay, cueYes, cueOrdinary) })
+	refers := some(question, func(c chunk) bool { return c.is(cueIt, cueThem) || pronouns.has(c.lastWord) })
+	if !opens || !refers || kept[n-2].to != kept[n-1].from || r.asked(order.AskChoice, order.AskWhich) {
+		return 0
+	}
+	return 2
 }

@@ -116,6 +116,7 @@ func (p *Parser) parse(words string, c Context) ([]order.Intent, *reader) {
 	t.mendNone()
 	t.mendNumbers()
 	t.mendCues()
+	t.mendBig()
 	best := t.bestReading()
 	intents := best.conclude()
 	if len(intents) == 1 && intents[0].Kind == order.IntentUnclear && t.soundsDone() {

@@ -140,6 +140,9 @@ func (r *reader) hear(x wish) {
 	if next := r.chunk(r.skip(r.at, cueAnd, cueOr, cueThe)); x.word == "no" && some(next.options, isDenial) {
 		r.negated = true
 	}
+	if r.takesBack(x) {
+		r.negated = false
+	}
 	r.pending, r.lastSaid = append(r.pending, x), &x
 	if !x.without {
 		r.latest = &x
