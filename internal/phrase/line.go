@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -160,9 +161,12 @@ func lines(m *menu.Menu, all []order.Line) []string {
 	return said
 }
 
+// printedOnly matches a name's list number and article, which a count or our own "the" replaces.
+var printedOnly = regexp.MustCompile(`^(?:#?\d+[.)] )?(?i:the )?(\S)`)
+
 func itemName(m *menu.Menu, sku string) string {
 	if item := m.Item(sku); item != nil {
-		return item.Name
+		return printedOnly.ReplaceAllString(item.Name, "$1")
 	}
 	return "item"
 }

@@ -77,3 +77,15 @@ func TestHours(t *testing.T) {
 		}
 	}
 }
+
+func TestAListNumberAndAnArticleAreNotSaid(t *testing.T) {
+	for name, want := range map[string]string{"The Pitmaster": "two Pitmasters", "3. Club Wrap": "two Club Wraps", "Theatre Box": "two Theatre Boxes"} {
+		m, err := menu.Parse([]byte(`{"items": [{"sku": "A", "name": "` + name + `", "base_price": 1}]}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := phrase.Line(m, order.Line{SKU: "A", Quantity: 2}); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
