@@ -100,6 +100,7 @@ func TestKitchenShift(t *testing.T) {
 	s.Open(tab, "/kitchen")
 
 	s.Stop()
+	tab.WaitFor("#alarm", "Connection lost") // it moves the button down
 	browsertest.Eval[bool](tab, pause)
 	tab.Click("#new-tickets .advance")
 	tab.WaitFor("#toast", "#2: The server did not answer")

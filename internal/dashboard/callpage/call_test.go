@@ -182,6 +182,7 @@ func TestCallWithNoMicrophone(t *testing.T) {
 	tab.WaitFor("#call-notice", "The line dropped. Please call again. The server said: a typed turn may have at most 2000")
 
 	s.Stop()
+	tab.WaitFor("#alarm", "Connection lost") // it moves the button down
 	tab.Click("#call-button")
 	tab.WaitFor("#call-notice", "could not be connected")
 }
