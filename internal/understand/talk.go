@@ -14,7 +14,7 @@ func (r *reader) takeTalk() {
 		if end > at {
 			r.acts = append(r.acts, cueChat)
 			r.turnedAside = !r.chunk(at).stopped() && end == len(r.chunks)
-		} else if end = r.asideEnd(at, asides); end > at {
+		} else if end = r.asideEnd(at, asides); end > at && !r.asksWhich(at) {
 			r.acts = append(r.acts, cueChat)
 			r.recall(r.chunks[at:end])
 		} else if end = r.questionEnd(at); end > at {
@@ -32,6 +32,12 @@ func (r *reader) takeTalk() {
 		r.dismissTalk(at)
 	}
 	r.chunks = kept
+}
+
+// asksWhich tells the question "what is the best pizza?" from the praise "your pizza is the best".
+func (r *reader) asksWhich(at int) bool {
+	words := r.sentence(at)
+	return r.opensClause(at) && (words[0] == "what" || words[0] == "which")
 }
 
 // opensClause reports a chunk at which a new clause may begin.
