@@ -4,7 +4,6 @@ package answertest
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -15,12 +14,24 @@ import (
 // Read returns one of the folder's files.
 func Read(t testing.TB, name string) []byte {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	data, err := os.ReadFile(filepath.Join(filepath.Dir(here), "../../../testdata/accuracy/questions", name))
+	data, err := os.ReadFile(filepath.Join(moduleRoot(t), "testdata/accuracy/questions", name))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return data
+}
+
+// moduleRoot is found from the test's folder, since a build with -trimpath does not know where its source is.
+func moduleRoot(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("no go.mod above the test's folder: ", err)
+	return ""
 }
 
 // Menu is the menu that the questions are about.
