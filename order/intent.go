@@ -27,6 +27,8 @@ type Intent struct {
 	Number int `json:"number,omitempty"`
 	// Reason is why an IntentPerson needs one.
 	Reason HandoffReason `json:"reason,omitempty"`
+	// When is an IntentTime's.
+	When When `json:"when,omitzero"`
 }
 
 // Edit puts Lines in the place of the line Target, whole or not at all. With
@@ -91,6 +93,28 @@ const (
 	IntentAllergy IntentKind = "allergy"
 	// IntentMessage is a message for the staff.
 	IntentMessage IntentKind = "message"
+)
+
+// Intents about how the order is handed over.
+const (
+	IntentPickup   IntentKind = "pickup"
+	IntentDelivery IntentKind = "delivery"
+	// IntentAddress has in Words a street address without its postcode, written
+	// as on an envelope: "12 Elm Street, apartment 4B".
+	IntentAddress IntentKind = "address"
+	// IntentPostcode has one in Words, in capitals: "60614", "SW1A 1AA".
+	IntentPostcode IntentKind = "postcode"
+	// IntentSameAddress is "same address as last time".
+	IntentSameAddress IntentKind = "same_address"
+	// IntentTime has in When the time that the order is wanted for.
+	IntentTime IntentKind = "time"
+	// IntentNote has in Words a note for the kitchen or the driver, about the whole order.
+	IntentNote IntentKind = "note"
+	// IntentTexts asks for text messages about the order, and IntentNoTexts for none.
+	IntentTexts   IntentKind = "texts"
+	IntentNoTexts IntentKind = "no_texts"
+	// IntentUsual is "the usual", or "same as last time".
+	IntentUsual IntentKind = "usual"
 )
 
 // Intents about an order from an earlier call.

@@ -31,6 +31,14 @@ type Placement struct {
 	Name, Phone Private
 	// Allergies are the caller's words for them, each once.
 	Allergies []Private
+
+	Handover Handover
+	// Charges are what makes Total differ from the sum of the lines.
+	Charges []Charge
+	// Note is for the kitchen, about the whole order.
+	Note Private
+	// Texts is true if the caller agreed to text messages about this order.
+	Texts bool
 }
 
 // Outcome is the kitchen's answer to a Placement.
@@ -44,6 +52,8 @@ type Outcome struct {
 	// they will by text message rather than by a call.
 	DecideBy time.Time `json:"decide_by,omitzero"`
 	ByText   bool      `json:"by_text,omitempty"`
+	// PayBy is set if an OutcomePending waits for payment by a texted link, and is when that lapses.
+	PayBy time.Time `json:"pay_by,omitzero"`
 	// Refusal says why, for OutcomeRefused.
 	Refusal Refusal `json:"refusal,omitzero"`
 }

@@ -43,6 +43,26 @@ const (
 	AskMessage      QuestionKind = "message"
 )
 
+// The questions about how the order is handed over.
+const (
+	// AskHandover is "pickup or delivery?".
+	AskHandover QuestionKind = "handover"
+	AskAddress  QuestionKind = "address"
+	AskPostcode QuestionKind = "postcode"
+	// AskTime is "what time would you like it?".
+	AskTime QuestionKind = "time"
+	// The rest are for a yes or no. AskAddressRight reads the address back,
+	// AskPickup offers pickup in place of a delivery that cannot be made, and
+	// AskLater offers the nearest time to one that cannot be had.
+	AskAddressRight QuestionKind = "address_right"
+	AskPickup       QuestionKind = "pickup"
+	AskLater        QuestionKind = "later"
+	// AskUpsell offers the item of its one reading.
+	AskUpsell QuestionKind = "upsell"
+	// AskTexts asks for consent to text messages.
+	AskTexts QuestionKind = "texts"
+)
+
 // The questions about what an earlier call left behind.
 const (
 	// AskEarlier is "would you like to change it, or order something new?".

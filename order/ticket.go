@@ -22,6 +22,8 @@ type Detail struct {
 	Depth int `json:"depth,omitempty"`
 	// Without marks a refusal, which must stand out: it may be an allergy.
 	Without bool `json:"without,omitempty"`
+	// Note marks the caller's own words, which are no option of the menu's.
+	Note bool `json:"note,omitempty"`
 }
 
 // Ticket writes the lines out for the kitchen, identical ones added up. It
@@ -56,7 +58,7 @@ func details(choices []Choice, depth int) []Detail {
 		if c.Without {
 			text = "no " + text
 		}
-		rows = append(rows, Detail{text, depth, c.Without})
+		rows = append(rows, Detail{Text: text, Depth: depth, Without: c.Without})
 		rows = append(rows, details(c.Nested, depth+1)...)
 	}
 	return rows

@@ -3,6 +3,7 @@
 package branch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -42,6 +43,16 @@ type Branch struct {
 	Record bool `json:"record,omitempty"`
 	// TranscriptDays is how long a call's words and audio are kept. Zero is the default: see Retention.
 	TranscriptDays int `json:"transcript_days,omitempty"`
+
+	Calendar  Calendar  `json:"calendar,omitzero"`
+	Pace      Pace      `json:"pace,omitzero"`
+	Delivery  Delivery  `json:"delivery,omitzero"`
+	Pricing   Pricing   `json:"pricing,omitzero"`
+	Counter   Counter   `json:"counter,omitzero"`
+	Answering Answering `json:"answering,omitzero"`
+	Paper     Paper     `json:"paper,omitzero"`
+	Alerts    Alerts    `json:"alerts,omitzero"`
+	Payment   Payment   `json:"payment,omitzero"`
 }
 
 // Snapshot is what a call needs to know of its branch, apart from the menu.
@@ -52,6 +63,8 @@ type Snapshot struct {
 	PolicyVersion int `json:"policy_version"`
 	// SoldOut holds SKUs, and options as "group id/option id", sorted.
 	SoldOut []string `json:"sold_out,omitempty"`
+	// CanText is true if the branch has a receiver that sends text messages.
+	CanText bool `json:"can_text,omitempty"`
 }
 
 // ErrUnknown is for an id or a dialled number that no branch has.
@@ -137,8 +150,6 @@ func (b Branch) Validate() error {
 	if b.TranscriptDays < 0 || b.TranscriptDays > 3650 {
 		return fmt.Errorf("keeping transcripts for %d days is outside 1 to 3650", b.TranscriptDays)
 	}
-	if err := b.Approval.validate(); err != nil {
-		return err
-	}
-	return b.Hours.validate()
+	return cmp.Or(b.Approval.validate(), b.Hours.validate(), b.Calendar.validate(), b.Pace.validate(), b.Delivery.validate(),
+		b.Pricing.validate(), b.Counter.validate(), b.Answering.validate(b), b.Paper.validate(), b.Alerts.validate(), b.Payment.validate())
 }

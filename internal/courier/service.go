@@ -3,6 +3,7 @@ package courier
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"time"
 
 	"voiced/internal/dispatch"
@@ -19,6 +20,9 @@ type Config struct {
 	Key   secret.Key
 	Guard egress.Guard
 	Log   *slog.Logger
+
+	// Handlers are those of the timers that other packages set.
+	Handlers map[store.TimerKind]store.Handler
 
 	Timing dispatch.Timing
 	// Poll and Rescue are store.Jobs's.
@@ -43,11 +47,13 @@ func New(s *store.Store, cfg Config) *Service {
 	return &Service{Desk{orderbook.In(s), cfg.Log}, s, cfg}
 }
 
-// Run works deliveries and approvals' timers until ctx ends, and then finishes the attempts that it has begun.
+// Run works deliveries and every other timer until ctx ends, and then finishes the attempts that it has begun.
 func (s *Service) Run(ctx context.Context) error {
 	c := Courier{Book: s, Timing: s.cfg.Timing, Now: time.Now, Log: s.cfg.Log}
-	return s.store.RunJobs(ctx, store.Jobs{Poll: s.cfg.Poll, Rescue: s.cfg.Rescue, Log: s.cfg.Log, Handlers: map[store.TimerKind]store.Handler{
+	handlers := map[store.TimerKind]store.Handler{
 		store.TimerDelivery: func(ctx context.Context, t store.Timer) (time.Time, error) { return c.Work(ctx, t.OrderID, t.Part) },
 		store.TimerApproval: s.Escalate,
-	}})
+	}
+	maps.Copy(handlers, s.cfg.Handlers)
+	return s.store.RunJobs(ctx, store.Jobs{Poll: s.cfg.Poll, Rescue: s.cfg.Rescue, Log: s.cfg.Log, Handlers: handlers})
 }

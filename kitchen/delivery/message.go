@@ -15,6 +15,8 @@ type Message struct {
 	// At is when it happened, not when it is sent.
 	At    time.Time
 	Order Order
+	// Again is true if an earlier try may have reached the receiver.
+	Again bool
 }
 
 // Type says what a Message asks of the kitchen.
@@ -51,4 +53,27 @@ type Order struct {
 	// PlacedAt and ReadyAt are on the branch's clock.
 	PlacedAt time.Time `json:"placed_at"`
 	ReadyAt  time.Time `json:"ready_at"`
+
+	// BranchName and MenuVersion are those of the time of the order.
+	BranchName  string `json:"branch_name,omitempty"`
+	MenuVersion string `json:"menu_version,omitempty"`
+	Delivery    bool   `json:"delivery,omitempty"`
+	// Address and Note are empty once they have been erased.
+	Address string `json:"address,omitempty"`
+	Note    string `json:"note,omitempty"`
+	// WantedAt is the time that the caller asked to have it, or zero for as soon as possible.
+	WantedAt time.Time `json:"wanted_at,omitzero"`
+	// Charges are what makes Total differ from the sum of the lines.
+	Charges []Charge `json:"charges,omitempty"`
+	// Paid is what has been paid, less refunds, and Balance what is left to
+	// collect. Both are decimals, and both are empty if nothing was paid.
+	Paid    string `json:"paid,omitempty"`
+	Balance string `json:"balance,omitempty"`
+}
+
+// Charge is a discount, a fee or a tax. Its Amount is a decimal, negative for a discount.
+type Charge struct {
+	Kind   order.ChargeKind `json:"kind"`
+	Name   string           `json:"name"`
+	Amount string           `json:"amount"`
 }
