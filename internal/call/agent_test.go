@@ -43,7 +43,7 @@ func (r *rig) hire(a *dialog.Agent) {
 		Agent: a, Ledger: r.agent, Branches: call, Branch: call.Branch, Refiners: []dialog.Refiner{r.agent},
 		CallID: "call", OrderID: "order", From: "+12025550100", CanTransfer: true, Now: time.Now, Log: r.cfg.Log,
 	})
-	r.voice.warmed = phrase.Fixed(call.Branch.Branch)
+	r.voice.warmed = slices.Concat(phrase.Fixed(call.Branch.Branch), phrase.Heads(a.Menu()))
 }
 
 func (a *agent) with(do func()) {

@@ -24,6 +24,8 @@ const (
 type fakeRecognizer struct {
 	sounds *sounds
 	delay  time.Duration
+	// endpoint, if set, is the silence after which it finalises unasked.
+	endpoint time.Duration
 	// flux, if set, makes it judge turns as Flux does: it ends one after so much silence.
 	flux time.Duration
 
@@ -86,7 +88,7 @@ func (s *fakeStream) Send(mulaw []byte) error {
 		case n > 0 && s.flux > 0 && s.pos-s.words[n-1].End == 160*ms:
 			s.report(stt.Partial)
 			s.emit(stt.Event{Kind: stt.Eager, End: s.pos})
-		case n > 0 && s.pos-s.words[n-1].End >= cmp.Or(s.flux, 300*ms) && !s.noFinals:
+		case n > 0 && s.pos-s.words[n-1].End >= cmp.Or(s.flux, s.endpoint, 300*ms) && !s.noFinals:
 			s.report(stt.Final)
 			s.emit(stt.Event{Kind: stt.Pause, End: s.pos})
 		case s.pos-s.lastPartial >= time.Second, s.flux > 0 && s.pos-s.lastPartial >= 240*ms:
@@ -162,6 +164,7 @@ func sleep(ctx context.Context, d time.Duration) error {
 type fakeVoice struct {
 	sounds *sounds
 	warmed []string
+	delay  time.Duration // in place of ttsDelay
 
 	mu       sync.Mutex
 	failures int // to come, each after half of a phrase
@@ -181,7 +184,7 @@ func (v *fakeVoice) Say(ctx context.Context, p dialog.Phrase, emit func([]byte))
 		return nil
 	}
 	v.mu.Lock()
-	fails, delay := v.failures > 0, ttsDelay
+	fails, delay := v.failures > 0, cmp.Or(v.delay, ttsDelay)
 	if v.failures--; v.hangs {
 		delay = time.Hour
 	}

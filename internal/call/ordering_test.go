@@ -301,3 +301,38 @@ func TestAReadBackWhoseMarksNeverComeGivesNoConsent(t *testing.T) {
 		}
 	})
 }
+
+func TestAReplyStartsWithContent(t *testing.T) {
+	for name, c := range map[string]struct {
+		warm  bool
+		delay time.Duration
+		want  string
+		gap   time.Duration
+	}{
+		"its head is cached": {true, time.Second, "Two cheeseburgers. with no onions. Anything else?", 0},
+		"the voice is quick": {false, ttsDelay, "Two cheeseburgers. with no onions. Anything else?", ttsDelay},
+		"the voice is slow":  {false, time.Second, "Sure. Two cheeseburgers. with no onions. Anything else?", fillAfter},
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(r *rig) {
+				var timing Timing
+				r.cfg.OnTurn = func(t Timing) { r.line.with(func() { timing = t }) }
+				r.hire(diner)
+				if r.voice.delay = c.delay; !c.warm {
+					r.voice.warmed = slices.DeleteFunc(r.voice.warmed, func(text string) bool { return text == "Two cheeseburgers." })
+				}
+				r.answer()
+				r.say("two cheeseburgers with no onions")
+				r.settle()
+				if played := r.played(); !strings.HasSuffix(played, "get you? "+c.want) {
+					r.Errorf("played %q, want %q", played, c.want)
+				}
+				r.line.with(func() {
+					if timing.Voice < c.gap || timing.Voice > c.gap+20*ms {
+						r.Errorf("the first sound took %v, want %v", timing.Voice, c.gap)
+					}
+				})
+			})
+		})
+	}
+}

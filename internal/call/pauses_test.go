@@ -21,6 +21,9 @@ var (
 	casesFile  = flag.String("cases", "", "the cases for TestEndOfTurn, as for voiced eval")
 	pauseCount = flag.Int("pauses", 3, "how many calls with a pause each case gets")
 	pauseSeed  = flag.Uint64("seed", 1, "chooses the pauses")
+	shortest   = flag.Int("shortest", 500, "the shortest pause, in ms")
+	longest    = flag.Int("longest", 1000, "the longest pause, in ms")
+	endpoint   = flag.Duration("endpoint", 300*ms, "the silence after which the recogniser finalises unasked")
 	lateBy     = flag.Duration("recogniser", sttDelay, "how late each of the recogniser's results is")
 )
 
@@ -69,7 +72,7 @@ func speak(t *testing.T, a *dialog.Agent, turns [][]string, p pause) (o outcome)
 	var hired *agent
 	simulate(t, func(r *rig) {
 		var repliedAt, saidAt time.Time
-		r.stt.delay, r.cfg.Log = *lateBy, slog.New(slog.DiscardHandler)
+		r.stt.delay, r.stt.endpoint, r.cfg.Log = *lateBy, *endpoint, slog.New(slog.DiscardHandler)
 		r.cfg.OnTurn = func(Timing) { r.line.with(func() { repliedAt = time.Now() }) }
 		r.hire(a)
 		r.answer()
@@ -169,7 +172,7 @@ func TestEndOfTurn(t *testing.T) {
 		}
 		for range *pauseCount {
 			p := places[random.IntN(len(places))]
-			p.length = time.Duration(500+random.IntN(501)) * ms
+			p.length = time.Duration(*shortest+random.IntN(*longest-*shortest+1)) * ms
 			got, words := speak(t, a, turns, p), turns[p.turn]
 			cut := strings.Join(words[:p.word], " ") + " | " + strings.Join(words[p.word:], " ")
 			if early.add(got.early); cannotEnd(words[:p.word]) {

@@ -21,6 +21,8 @@ const (
 	// The caller is asked to wait after reassureAfter of a slow conversation, and then every reassureEvery.
 	reassureAfter = 2500 * time.Millisecond
 	reassureEvery = 7 * time.Second
+	// A reply whose audio has not begun after fillAfter starts with its opener. Sooner, the opener would only delay it.
+	fillAfter = 140 * time.Millisecond
 )
 
 // speaking is the part of a loop that plays replies.
@@ -30,6 +32,8 @@ type speaking struct {
 	said    dialog.Reply
 	replies int
 	readyAt time.Time
+	// opener is what to say if the reply's audio is late. It is empty once anything has played.
+	opener string
 	// heard is the read-back that has played in full.
 	heard string
 
@@ -68,10 +72,15 @@ func (l *loop) prepareReply(reply dialog.Reply) {
 	l.placed = reply.Cart.Number != 0 && (reply.Cart.Number != l.said.Cart.Number || l.owedFor != 0)
 	l.owed, l.owedFor = nil, 0
 	l.replies++
-	l.reply, l.said, l.readyAt = newPlayback(l.replies, reply), reply, l.now
+	l.said, l.readyAt, l.opener = reply, l.now, ""
 	l.falseAlarms /= 2
 	l.screen.agent(reply.Text())
 	l.screen.cart(reply.Cart)
+	if len(reply.Phrases) > 0 {
+		l.opener = reply.Phrases[0].Opener
+		reply.Phrases = l.headFirst(reply.Phrases)
+	}
+	l.reply = newPlayback(l.replies, reply)
 
 	ctx, cancel := context.WithCancel(l.ctx)
 	l.stopSynthesis = cancel
@@ -88,6 +97,16 @@ func (l *loop) prepareReply(reply dialog.Reply) {
 			report(piece{err: err})
 		}
 	})
+}
+
+// headFirst splits a first phrase that is not ready, so that its head can play while the rest is made.
+func (l *loop) headFirst(phrases []dialog.Phrase) []dialog.Phrase {
+	first := phrases[0]
+	if first.Head == "" || l.cfg.Voice.Cached(first.Text) != nil {
+		return phrases
+	}
+	rest := dialog.Phrase{Text: first.Rest, Personal: first.Personal, ReadBack: first.ReadBack}
+	return slices.Concat([]dialog.Phrase{{Text: first.Head}, rest}, phrases[1:])
 }
 
 // synthesize makes the phrases in order, well ahead of their playing. Each gets a second try.
@@ -147,6 +166,9 @@ func (l *loop) stepReply() {
 		return
 	}
 	p.send(l)
+	if l.opener != "" && l.now.Sub(l.readyAt) >= fillAfter {
+		l.fill()
+	}
 	switch late := l.now.Sub(l.playedBy); {
 	case p.endSent && late >= markGrace:
 		l.cfg.Log.Warn("the line did not report the end of a reply")
@@ -154,6 +176,14 @@ func (l *loop) stepReply() {
 	case late >= starveAfter:
 		l.err = errors.New("the voice is too slow")
 	}
+}
+
+func (l *loop) fill() {
+	if words := l.cfg.Voice.Cached(l.opener); words != nil {
+		l.play(words)
+		l.play(breath)
+	}
+	l.opener = ""
 }
 
 // within says that the reply has no more than d left to play.
@@ -219,6 +249,7 @@ func (l *loop) dropReply(wentOn bool) {
 
 func (l *loop) play(mulaw []byte) {
 	_ = l.line.Play(mulaw)
+	l.opener = ""
 	l.echo.play(mulaw)
 	l.playedBy = later(l.playedBy, l.now).Add(audio.Duration(len(mulaw)))
 	if t := l.timing; t != nil && !l.busy {

@@ -27,7 +27,7 @@ func (w *writer) echo() {
 	acknowledged := len(said) > 0 || w.has(order.EventNamed, order.EventPhoned, order.EventFinished, order.EventSettled, order.EventEdited, order.EventAllergy,
 		order.EventPassed, order.EventClaimed, order.EventAdopted, order.EventDictating)
 	if acknowledged && !w.has(order.EventReminded, order.EventDecided, order.EventHandedOff, order.EventTold) {
-		w.say(openers[(len(w.After.Cart)+len(w.Events))%len(openers)])
+		w.opener = openers[(len(w.After.Cart)+len(w.Events))%len(openers)]
 	}
 	w.say(said...)
 	if w.has(order.EventNamed) && !w.has(order.EventReadBack) {

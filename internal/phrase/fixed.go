@@ -64,7 +64,7 @@ const (
 	goodbye         = "Thanks for calling. Goodbye."
 )
 
-// openers start a reply at once, while the rest of it is synthesised.
+// openers fill the wait for a slow voice.
 var openers = []string{"Okay.", "Got it.", "Sure."}
 
 // Fixed lists the phrases that a branch's calls use most, the first-needed
@@ -73,7 +73,8 @@ func Fixed(b branch.Branch) []string {
 	fixed := append([]string{greeting(b.Name), automated, askOrder}, openers...)
 	fixed = append(fixed, askMore, askName, readBackOpener, askConfirm, placed, ReadyIn(b.Wait()), Payment, askAfter, goodbye,
 		didNotCatch, stillThere, takeTime, goAhead, askOrderNext, askPhone, askRevise, askChange, askCancel, askPerson, askAllergy,
-		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring, lostYou, nobodyAnswered)
+		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring, lostYou, nobodyAnswered,
+		yourNumberIs)
 	if b.Record {
 		fixed = append(fixed, Recorded)
 	}

@@ -22,6 +22,12 @@ type Phrase struct {
 	// ReadBack is set on the phrase that ends a read-back's items and total.
 	// A yes is consent only if that phrase had played.
 	ReadBack string
+
+	// The rest are set only on a reply's first phrase, and let it start at once.
+	// Head and then Rest say the same as Text. Head is never personal, and is more often cached.
+	Head, Rest string
+	// Opener is a bare "Okay.", to say first if the phrase's audio is late.
+	Opener string
 }
 
 // Scene is one step of a call, and all that is needed to speak of it.
@@ -63,6 +69,11 @@ func Compose(scene Scene) Reply {
 		w.question(w.After.Asked)
 	}
 	reply.Close = w.phrases
+	if len(reply.Body) > 0 {
+		w.lead(&reply.Body[0])
+	} else if len(reply.Close) > 0 {
+		w.lead(&reply.Close[0])
+	}
 	reply.Unsure = w.After.Asked.Kind == order.AskWhich && w.After.Ending == "" || w.has(order.EventStalled) ||
 		slices.ContainsFunc(w.Events, func(e order.Event) bool {
 			return e.Kind == order.EventRefused && e.Refusal.Reason != order.RefusedUnstaffed
@@ -74,6 +85,7 @@ type writer struct {
 	Scene
 	phrases    []Phrase
 	apologised bool
+	opener     string
 }
 
 func (w *writer) say(texts ...string) {
@@ -127,7 +139,7 @@ func (w *writer) body() {
 	if w.has(order.EventStalled) && !w.has(order.EventRefused) {
 		w.say(didNotCatch)
 	}
-	w.each(order.EventPhoned, func(e order.Event) { w.confide("I have your number as " + phoneNumber(e.Words.Text)) })
+	w.each(order.EventPhoned, func(e order.Event) { w.confide(yourNumberIs + " " + phoneNumber(e.Words.Text)) })
 	w.allergies()
 	w.each(order.EventDecided, func(e order.Event) { w.outcome(e.Outcome) })
 	for _, answer := range w.Answers {

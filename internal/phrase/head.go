@@ -1,0 +1,82 @@
+package phrase
+
+import (
+	"slices"
+	"strings"
+
+	"voiced/menu"
+	"voiced/order"
+)
+
+const yourNumberIs = "I have your number as"
+
+// lead marks how a reply may start before its first phrase has been synthesised.
+func (w *writer) lead(first *Phrase) {
+	first.Opener = w.opener
+	heads := []string{yourNumberIs}
+	w.each(order.EventEdited, func(e order.Event) {
+		if len(e.Entries) == 0 {
+			if at := w.Before.Cart.Index(e.Target); at >= 0 {
+				heads = append(heads, Sentence("I took off "+lineHead(w.Menu, w.Before.Cart[at].Line)))
+			}
+			return
+		}
+		line := e.Entries[0].Line
+		head := lineHead(w.Menu, line)
+		heads = append(heads, Sentence(head), Sentence("that's "+head), Sentence("that's now "+head))
+		for _, named := range w.namedChoices(line) {
+			heads = append(heads, Sentence(named))
+		}
+	})
+	for _, head := range heads {
+		rest, found := strings.CutPrefix(first.Text, strings.TrimSuffix(head, "."))
+		if found && len(head) > len(first.Head) && strings.IndexAny(rest, " ,") == 0 {
+			first.Head, first.Rest = head, strings.TrimLeft(rest, " ,")
+		}
+	}
+}
+
+// lineHead is the start of Line, as far as the item's name.
+func lineHead(m *menu.Menu, l order.Line) string {
+	l = order.Line{SKU: l.SKU, Quantity: l.Quantity, Modifiers: l.Modifiers}
+	return strings.TrimSuffix(Line(m, l), describe(l.Choices(m)).tail())
+}
+
+// Heads lists what the echo of an order from this menu is likeliest to start
+// with, the likeliest first, to be cached as audio before anyone calls.
+func Heads(m *menu.Menu) []string {
+	var plain, sized [2][]string
+	var options []string
+	for _, item := range m.Items {
+		for n := range plain {
+			line := order.Line{SKU: item.SKU, Quantity: n + 1}
+			plain[n] = append(plain[n], lineHead(m, line))
+			for _, g := range item.Groups {
+				for _, o := range g.Options {
+					if where := placeOf(order.Choice{Option: o}); where == before || where == container {
+						line.Modifiers = []order.Modifier{{ID: o.ID}}
+						sized[n] = append(sized[n], lineHead(m, line))
+					}
+				}
+			}
+		}
+	}
+	var refusals []string
+	for _, g := range m.Groups {
+		for _, o := range g.Options {
+			if g.Min > 0 {
+				options = append(options, choice(order.Choice{Option: o}))
+			} else {
+				refusals = append(refusals, choice(order.Choice{Option: o}), choice(order.Choice{Modifier: order.Modifier{Without: true}, Option: o}))
+			}
+		}
+	}
+	var heads []string
+	seen := map[string]bool{}
+	for _, head := range slices.Concat(plain[0], sized[0], options, plain[1], sized[1], refusals) {
+		if head = Sentence(head); !seen[head] {
+			seen[head], heads = true, append(heads, head)
+		}
+	}
+	return heads
+}
