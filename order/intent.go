@@ -29,7 +29,18 @@ type Intent struct {
 	Reason HandoffReason `json:"reason,omitempty"`
 	// When is an IntentTime's.
 	When When `json:"when,omitzero"`
+	// Lacks is what an IntentAddress still needs, if it is not whole.
+	Lacks AddressPart `json:"lacks,omitempty"`
 }
+
+// AddressPart is a part that an address must have.
+type AddressPart string
+
+// The parts of an address. A house's name stands for its number.
+const (
+	AddressNumber AddressPart = "number"
+	AddressStreet AddressPart = "street"
+)
 
 // Edit puts Lines in the place of the line Target, whole or not at all. With
 // no Target it adds them, with no Lines it removes Target, and with several it

@@ -91,7 +91,9 @@ func joinNumbers(tokens []Token) []Token {
 			if single := strings.TrimSuffix(strings.Replace(t.Text, "xes", "x", 1), "s"); numberWords[single] > 0 {
 				tokens[i].Text = single
 			}
-		} else if last >= 0 && out[last].Number >= 0 && t.Text == "s" {
+		} else if last >= 0 && out[last].Number >= 0 && t.Text == "s" && (t.Joined || last > 0 && out[last-1].Text == "number") {
+			// "Two number 2s", but not "12 S Main Street".
+			out[last].Raw += t.Raw
 			i++
 			continue
 		}

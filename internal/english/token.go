@@ -25,6 +25,8 @@ type Token struct {
 	Dashed bool
 	// Asked marks the tokens of a sentence that ends in a question mark.
 	Asked bool
+	// Joined is true if the token touches the one before, as the "B" of "4B" does.
+	Joined bool
 }
 
 // Pause is how strong a break is.
@@ -42,6 +44,8 @@ const (
 func Tokenize(text string) []Token {
 	s := scanner{text: []rune(norm.NFKC.String(trademarks.Replace(text)))}
 	for s.at < len(s.text) {
+		before := s.peek(s.at - 1)
+		s.joined = isDigit(before) || unicode.IsLetter(before)
 		switch r := s.text[s.at]; {
 		case isDigit(r):
 			s.number()
@@ -72,6 +76,7 @@ func Texts(tokens []Token) []string {
 
 type scanner struct {
 	dashed bool
+	joined bool
 	text   []rune
 	at     int
 	tokens []Token
@@ -88,8 +93,8 @@ func (s *scanner) peek(i int) rune {
 }
 
 func (s *scanner) emit(text, raw string) *Token {
-	s.tokens = append(s.tokens, Token{Text: text, Raw: raw, Number: -1, Pause: s.pause, Dashed: s.dashed && s.pause == Comma})
-	s.pause, s.dashed = NoPause, false
+	s.tokens = append(s.tokens, Token{Text: text, Raw: raw, Number: -1, Pause: s.pause, Dashed: s.dashed && s.pause == Comma, Joined: s.joined})
+	s.pause, s.dashed, s.joined = NoPause, false, false
 	return &s.tokens[len(s.tokens)-1]
 }
 

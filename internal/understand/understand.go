@@ -61,6 +61,8 @@ type Context struct {
 	Named, Placed bool
 	// Held is true after "take your time", when a bare "okay" answers nothing.
 	Held bool
+	// Address is that of this call's last IntentAddress, which the words may add to or correct.
+	Address string
 }
 
 // turn is one call of Parse.
