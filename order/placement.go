@@ -33,6 +33,8 @@ type Placement struct {
 	Allergies []Private
 
 	Handover Handover
+	// Journey is how long a delivery takes to reach its zone.
+	Journey time.Duration
 	// Charges are what makes Total differ from the sum of the lines.
 	Charges []Charge
 	// Note is for the kitchen, about the whole order.
@@ -46,7 +48,7 @@ type Outcome struct {
 	Status OutcomeStatus `json:"status"`
 	// Number is the ticket's. It starts again each day at each branch.
 	Number int `json:"number,omitempty"`
-	// ReadyAt is when the food is due.
+	// ReadyAt is when the caller is to have the food: at their door, for a delivery.
 	ReadyAt time.Time `json:"ready_at,omitzero"`
 	// DecideBy is when an OutcomePending's caller is to hear, and ByText that
 	// they will by text message rather than by a call.
