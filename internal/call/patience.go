@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// waitListing spans the pause at a comma, where a whole item may have another after it.
-	waitListing    = 280 * time.Millisecond
+	// waitListing spans a quick pause at a comma, where a whole item may have another after it.
+	waitListing = 200 * time.Millisecond
+	// waitUnplaced is about as long as a search or a language model takes over the words.
+	waitUnplaced   = 340 * time.Millisecond
 	waitOpen       = 700 * time.Millisecond
 	waitUnfinished = 2 * time.Second
 	// A caller who speaks before goingOn of a reply has played is not answering it: they had not finished.
@@ -28,6 +30,8 @@ type patience struct {
 func (p *patience) wait(c dialog.Completeness, asked order.QuestionKind) time.Duration {
 	wait := flushAfter
 	switch {
+	case c == dialog.Unplaced:
+		wait = waitUnplaced
 	case c == dialog.Open:
 		wait = waitOpen
 	case c == dialog.Unfinished:

@@ -34,13 +34,13 @@ func (d *Dialog) weigh(state orderfsm.State, words string) Completeness {
 		return Unfinished // people pause in a message
 	}
 	weight := d.cfg.Agent.parser.Weigh(words, contextOf(state))
-	if weight == Complete && mayGoOn(words, state.Asked.Kind) {
+	if (weight == Complete || weight == Unplaced) && mayGoOn(words, state.Asked.Kind) {
 		weight = Open
 	}
 	if _, card := withoutCard(words, state.Asked.Kind == order.AskPhone, d.wary.Load() > 0); card {
 		return weight
 	}
-	if weight == Open || weight == Complete {
+	if weight != Unfinished && weight != Backchannel {
 		d.warm(words, contextOf(state))
 	}
 	return weight

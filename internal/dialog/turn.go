@@ -91,4 +91,6 @@ const (
 	// Backchannel words only show that the caller is listening: "mm-hm", "okay".
 	// While the agent speaks they are no interruption; after it, they are Complete.
 	Backchannel = understand.Backchannel
+	// Unplaced words end as an order does, but name something that the parser cannot place.
+	Unplaced = understand.Unplaced
 )

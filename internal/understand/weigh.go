@@ -20,6 +20,8 @@ const (
 	Unfinished
 	// Backchannel words only show that the caller is listening.
 	Backchannel
+	// Unplaced words end as an order does, but name something that the parser cannot place.
+	Unplaced
 )
 
 // longestBackchannel is in words.
@@ -58,6 +60,9 @@ func (p *Parser) Weigh(words string, c Context) Completeness {
 		lastOf(r.chunks).is(cueHalf) && has(order.IntentUnclear):
 		return Unfinished
 	case has(order.IntentUnclear, order.IntentOffMenu, order.IntentChat) && !has(order.IntentYes, order.IntentDone, order.IntentGoodbye):
+		if len(tokens) > longestBackchannel && has(order.IntentUnclear, order.IntentOffMenu) {
+			return Unplaced
+		}
 		return Open
 	case has(order.IntentNo) && c.Asked.Kind == order.AskConfirm, has(order.IntentAllergy):
 		return Open // What is wrong, or another allergen, often follows.
