@@ -127,6 +127,9 @@ func (c *devCmd) startServices(ctx context.Context, log *slog.Logger) (stop func
 		if err != nil {
 			return stop, err
 		}
+		if c.TTSURL == "" { // the local voice would take a core from the first calls
+			c.TTSMenuPhrases = 0
+		}
 		c.STTURL, c.TTSURL, stops = cmp.Or(c.STTURL, speech.STTURL), cmp.Or(c.TTSURL, speech.TTSURL), append(stops, func() error { speech.Stop(); return nil })
 	}
 	return stop, nil

@@ -98,12 +98,6 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 		return nil, fmt.Errorf("VOICED_TTS_URL: %w", err)
 	}
 	a.closers = append(a.closers, func() { _ = synthesizer.Close() })
-	speaker := voice.New(synthesizer, voice.Config{Dir: cfg.PhraseDir, Log: cfg.Log})
-	a.closers = append(a.closers, speaker.Close)
-	a.speech = call.Config{Recognizer: recognizer, Voice: speaker, Log: cfg.Log, OnTurn: a.metrics.turn}
-	if err := a.openFallbacks(speaker); err != nil {
-		return nil, err
-	}
 
 	if a.model, err = cfg.LanguageModel(cfg.Log); err != nil {
 		return nil, err
@@ -122,6 +116,12 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 		return nil, fmt.Errorf("VOICED_REDIS_URL: %w", err)
 	}
 	a.closers = append(a.closers, func() { _ = a.cache.Close() })
+	speaker := voice.New(synthesizer, voice.Config{Dir: cfg.PhraseDir, Shared: a.cache, Log: cfg.Log})
+	a.closers = append(a.closers, speaker.Close)
+	a.speech = call.Config{Recognizer: recognizer, Voice: speaker, Log: cfg.Log, OnTurn: a.metrics.turn}
+	if err := a.openFallbacks(speaker); err != nil {
+		return nil, err
+	}
 	if a.leases, err = cache.NewLeases(cfg.leaseURLs(), a.store.Installation()); err != nil {
 		return nil, fmt.Errorf("VOICED_REDLOCK_URLS: %w", err)
 	}
@@ -132,7 +132,7 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	if err := a.openDeliveries(); err != nil {
 		return nil, err
 	}
-	a.branches = newDirectory(a.store, speaker, cfg.AnyNumber, cfg.Log)
+	a.branches = newDirectory(a.store, speaker, cfg)
 	return a, nil
 }
 

@@ -31,10 +31,11 @@ const (
 // directory keeps the branches in memory, so that a node knows whose call it
 // is, and their staff number, even while the database is down.
 type directory struct {
-	store     *store.Store
-	voice     *voice.Voice
-	anyNumber string
-	log       *slog.Logger
+	store       *store.Store
+	voice       *voice.Voice
+	anyNumber   string
+	menuPhrases int
+	log         *slog.Logger
 
 	index    atomic.Pointer[index]
 	agents   *lru.Cache[string, *dialog.Agent]
@@ -46,9 +47,9 @@ type index struct {
 	byID, byNumber map[string]branch.Branch
 }
 
-func newDirectory(s *store.Store, v *voice.Voice, anyNumber string, log *slog.Logger) *directory {
+func newDirectory(s *store.Store, v *voice.Voice, cfg Config) *directory {
 	agents, _ := lru.New[string, *dialog.Agent](maxAgents) // fails only for a size below one
-	d := &directory{store: s, voice: v, anyNumber: anyNumber, log: log, agents: agents}
+	d := &directory{store: s, voice: v, anyNumber: cfg.AnyNumber, menuPhrases: cfg.TTSMenuPhrases, log: cfg.Log, agents: agents}
 	d.index.Store(&index{})
 	return d
 }
@@ -110,17 +111,36 @@ func (d *directory) repeat(ctx context.Context, signal <-chan struct{}, work fun
 func (d *directory) warm(ctx context.Context) error {
 	all := d.index.Load().all
 	phrases := call.Phrases()
+	var agents []*dialog.Agent
 	for _, b := range all[:min(len(all), warmBranches)] {
 		snapshot, err := d.store.Snapshot(ctx, b.ID)
-		if err == nil && snapshot.MenuVersion != "" {
-			_, err = d.agent(ctx, snapshot.MenuVersion)
-		}
 		if err != nil {
 			return err
 		}
+		if snapshot.MenuVersion != "" {
+			agent, err := d.agent(ctx, snapshot.MenuVersion)
+			if err != nil {
+				return err
+			}
+			if !slices.Contains(agents, agent) {
+				agents = append(agents, agent)
+			}
+		}
 		phrases = append(phrases, slices.DeleteFunc(phrase.Fixed(b), func(p string) bool { return slices.Contains(phrases, p) })...)
 	}
-	return d.voice.Warm(ctx, phrases)
+	if err := d.voice.Warm(ctx, phrases); err != nil || d.menuPhrases == 0 {
+		return err
+	}
+	var heads []string
+	for _, agent := range agents {
+		likeliest := phrase.Heads(agent.Menu())
+		heads = append(heads, likeliest[:min(len(likeliest), d.menuPhrases/len(agents))]...)
+	}
+	if err := d.voice.Stock(ctx, heads); err != nil {
+		return err
+	}
+	d.log.Info("the voice is warm", "phrases", len(phrases)+len(heads))
+	return nil
 }
 
 // find returns the branch that a call is for.

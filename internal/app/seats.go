@@ -7,7 +7,7 @@ import (
 	"voiced/telephony"
 )
 
-const defaultMaxCalls = 200
+const defaultMaxCalls = 300
 
 // seats counts a node's calls against its cap, and lets it drain.
 type seats struct {

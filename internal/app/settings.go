@@ -14,16 +14,17 @@ type Settings struct {
 	DatabaseURL string   `env:"VOICED_DATABASE_URL" placeholder:"URL" help:"PostgreSQL with pgvector, as postgres://user:password@host/database."`
 	RedisURL    string   `env:"VOICED_REDIS_URL" placeholder:"URL" help:"Redis or Valkey, as redis://host:6379."`
 	RedlockURLs []string `name:"redlock-urls" env:"VOICED_REDLOCK_URLS" placeholder:"URL" help:"Independent Redis servers for the calls' leases, with commas between. By default, the one Redis."`
-	MaxCalls    int      `env:"VOICED_MAX_CALLS" placeholder:"N" help:"The most calls that this node takes at once. By default, 200."`
+	MaxCalls    int      `env:"VOICED_MAX_CALLS" placeholder:"N" help:"The most calls that this node takes at once. By default, 300."`
 
-	STTURL      string `name:"stt-url" env:"VOICED_STT_URL" placeholder:"URL" help:"The recogniser's whole endpoint, in Deepgram's protocol."`
-	STTKey      string `name:"stt-key" env:"VOICED_STT_KEY" placeholder:"KEY" help:"The recogniser's key."`
-	TTSURL      string `name:"tts-url" env:"VOICED_TTS_URL" placeholder:"URL" help:"The voice's whole endpoint, in Cartesia's protocol."`
-	TTSKey      string `name:"tts-key" env:"VOICED_TTS_KEY" placeholder:"KEY" help:"The voice's key."`
-	TTSVoice    string `name:"tts-voice" env:"VOICED_TTS_VOICE" placeholder:"ID" help:"The id of a Cartesia voice."`
-	TTSModel    string `name:"tts-model" env:"VOICED_TTS_MODEL" placeholder:"ID" help:"The id of a Cartesia model."`
-	TTSVersion  string `name:"tts-version" env:"VOICED_TTS_VERSION" placeholder:"DATE" help:"The version of Cartesia's API."`
-	TTSContexts int    `name:"tts-contexts" env:"VOICED_TTS_CONTEXTS" placeholder:"N" help:"How many phrases the account may synthesise at once."`
+	STTURL         string `name:"stt-url" env:"VOICED_STT_URL" placeholder:"URL" help:"The recogniser's whole endpoint, in Deepgram's protocol."`
+	STTKey         string `name:"stt-key" env:"VOICED_STT_KEY" placeholder:"KEY" help:"The recogniser's key."`
+	TTSURL         string `name:"tts-url" env:"VOICED_TTS_URL" placeholder:"URL" help:"The voice's whole endpoint, in Cartesia's protocol."`
+	TTSKey         string `name:"tts-key" env:"VOICED_TTS_KEY" placeholder:"KEY" help:"The voice's key."`
+	TTSVoice       string `name:"tts-voice" env:"VOICED_TTS_VOICE" placeholder:"ID" help:"The id of a Cartesia voice."`
+	TTSModel       string `name:"tts-model" env:"VOICED_TTS_MODEL" placeholder:"ID" help:"The id of a Cartesia model."`
+	TTSVersion     string `name:"tts-version" env:"VOICED_TTS_VERSION" placeholder:"DATE" help:"The version of Cartesia's API."`
+	TTSContexts    int    `name:"tts-contexts" env:"VOICED_TTS_CONTEXTS" placeholder:"N" help:"How many phrases the account may synthesise at once. By default, it is found from the service's refusals."`
+	TTSMenuPhrases int    `name:"tts-menu-phrases" env:"VOICED_TTS_MENU_PHRASES" default:"1000" placeholder:"N" help:"How many phrases of the menus to synthesise before anyone calls. The local voice of dev makes none."`
 
 	PublicURL       string `env:"VOICED_PUBLIC_URL" placeholder:"URL" help:"Where Twilio and browsers reach this server."`
 	TwilioAuthToken string `env:"VOICED_TWILIO_AUTH_TOKEN" placeholder:"TOKEN" help:"Checks that calls come from Twilio."`
@@ -74,6 +75,9 @@ func (s Settings) Check() error {
 	}
 	if s.MaxCalls < 0 {
 		return errors.New("VOICED_MAX_CALLS is negative")
+	}
+	if s.TTSMenuPhrases < 0 {
+		return errors.New("VOICED_TTS_MENU_PHRASES is negative")
 	}
 	if s.TTSContexts < 0 {
 		return errors.New("VOICED_TTS_CONTEXTS is negative")

@@ -18,6 +18,8 @@ const (
 	// A connection that lasted this long worked, even if nobody spoke.
 	provenAfter = 10 * time.Second
 	maxTape     = 60 * audio.Rate
+	// quietBatch is just under the longest frame that vendors advise.
+	quietBatch = 240 * time.Millisecond
 )
 
 // ear keeps a recogniser listening to the call. It holds the audio that has no
@@ -56,6 +58,10 @@ func (e *ear) change(do func()) {
 	e.mu.Lock()
 	do()
 	e.mu.Unlock()
+	e.wakeSender()
+}
+
+func (e *ear) wakeSender() {
 	select {
 	case e.wake <- struct{}{}:
 	default:
@@ -63,19 +69,23 @@ func (e *ear) change(do func()) {
 }
 
 // hear adds audio. No replay will need what came before the position keep.
-func (e *ear) hear(frame []byte, keep time.Duration) {
-	e.change(func() {
-		e.tape = append(e.tape, frame...)
-		end := e.tapeStart + len(e.tape)
-		e.keep = max(e.keep, audio.Bytes(keep), end-maxTape/2)
-		if end-e.sent > maxTape {
-			e.sent = e.keep
-			e.drop(failover.ErrMute)
-		}
-		if n := min(e.keep, e.sent) - e.tapeStart; n > 0 {
-			e.tape, e.tapeStart = e.tape[n:], e.tapeStart+n
-		}
-	})
+// Audio that is not urgent is sent in batches, as a write costs more than all else that a frame needs.
+func (e *ear) hear(frame []byte, keep time.Duration, urgent bool) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.tape = append(e.tape, frame...)
+	end := e.tapeStart + len(e.tape)
+	e.keep = max(e.keep, audio.Bytes(keep), end-maxTape/2)
+	if end-e.sent > maxTape {
+		e.sent = e.keep
+		e.drop(failover.ErrMute)
+	}
+	if n := min(e.keep, e.sent) - e.tapeStart; n > 0 {
+		e.tape, e.tapeStart = e.tape[n:], e.tapeStart+n
+	}
+	if urgent || end-e.sent >= audio.Bytes(quietBatch) {
+		e.wakeSender()
+	}
 }
 
 func (e *ear) finalize() { e.change(func() { e.flushAt = e.tapeStart + len(e.tape) }) }

@@ -33,6 +33,7 @@ type fakeRecognizer struct {
 	down     bool
 	mute     bool // of streams to come
 	noFinals bool
+	writes   int
 	streams  []*fakeStream
 }
 
@@ -74,6 +75,7 @@ type timedEvent struct {
 func (s *fakeStream) Send(mulaw []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.writes++
 	for frame := range slices.Chunk(mulaw, audio.FrameBytes) {
 		word := s.sounds.word(frame)
 		if word.text != "" && word.id != s.lastID {

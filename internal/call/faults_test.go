@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"voiced/internal/audio"
 	"voiced/order"
 )
 
@@ -169,7 +170,7 @@ func TestTheWaitFollowsTheWords(t *testing.T) {
 		words    string
 		patience float64
 		want     time.Duration
-	}{{"a cheeseburger", 0, 280 * ms}, {"fries maybe", 0, 700 * ms}, {"a large pizza with", 0, 2 * time.Second}, {"a cheeseburger", 2, 560 * ms}} {
+	}{{"a cheeseburger", 0, 280 * ms}, {"fries maybe", 0, 700 * ms}, {"a large pizza with", 0, 2 * time.Second}, {"a cheeseburger", 2, 400 * ms}} {
 		simulate(t, func(r *rig) {
 			r.cfg.Patience = c.patience
 			r.answer()
@@ -180,6 +181,39 @@ func TestTheWaitFollowsTheWords(t *testing.T) {
 	}
 }
 
+func TestTheWaitFollowsTheCallersRhythm(t *testing.T) {
+	for pause, want := range map[time.Duration]time.Duration{0: waitListing, 160 * ms: 260 * ms, 400 * ms: waitListingMost, time.Second: waitListing} {
+		simulate(t, func(r *rig) {
+			r.stt.endpoint = 80 * ms // so that the words are there in time
+			r.answer()
+			r.say("a pizza with")
+			time.Sleep(pause)
+			r.say("olives")
+			r.awaitReply()
+			r.wantTaken(want-40*ms, want+40*ms)
+		})
+	}
+}
+
+func TestSilenceGoesToTheRecogniserInBatchesAndSpeechAtOnce(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.answer()
+		writes := func(during func()) (n int) {
+			r.stt.with(func() { n = -r.stt.writes })
+			during()
+			r.stt.with(func() { n += r.stt.writes })
+			return n
+		}
+		if n := writes(func() { time.Sleep(10 * quietBatch) }); n < 9 || n > 11 {
+			r.Errorf("%d writes for ten batches of silence", n)
+		}
+		began := time.Now()
+		if n, frames := writes(func() { r.say("a cheeseburger and fries") }), int(time.Since(began)/audio.FrameTime); n < frames-2 {
+			r.Errorf("%d writes for %d frames of speech", n, frames)
+		}
+	})
+}
+
 func TestPausesInsideATurn(t *testing.T) {
 	for _, c := range []struct {
 		parts []string
@@ -187,7 +221,8 @@ func TestPausesInsideATurn(t *testing.T) {
 	}{
 		{[]string{"a large pizza with", "um", "olives"}, time.Second},
 		{[]string{"4 1 5", "5 5 5", "0 1 2 3"}, 900 * ms},
-		{[]string{"a cheeseburger", "and fries"}, 260 * ms},
+		{[]string{"a cheeseburger", "and fries"}, 180 * ms},
+		{[]string{"a burger with", "bacon", "and fries"}, 320 * ms},
 	} {
 		simulate(t, func(r *rig) {
 			r.answer()
@@ -203,7 +238,7 @@ func TestPausesInsideATurn(t *testing.T) {
 }
 
 func TestNoiseThatCouldHideASyllableLengthensTheWait(t *testing.T) {
-	for room, want := range map[float64]time.Duration{-62: waitListing, -38: waitListing + maskedWait} {
+	for room, want := range map[float64]time.Duration{-62: flushAfter + sttDelay, -38: waitListing + maskedWait} {
 		simulate(t, func(r *rig) {
 			r.line.room = room
 			r.answer()
@@ -222,7 +257,7 @@ func TestACallerWhoWasCutOffGetsMoreTime(t *testing.T) {
 		r.say("no onions")
 		r.awaitReply()
 		r.say("a shake")
-		time.Sleep(500 * ms)
+		time.Sleep(440 * ms)
 		r.say("and fries")
 		r.awaitReply()
 		r.wantTurns("a cheeseburger", "no onions", "a shake and fries")

@@ -100,7 +100,7 @@ func (l *loop) advance(frame []byte, sound time.Duration, isEcho bool) {
 	if len(l.turn.sounds) == 0 && l.turn.partial == "" {
 		keep = max(l.pos-leadIn, 0)
 	}
-	l.ear.hear(frame, keep)
+	l.ear.hear(frame, keep, l.turn.open() || l.detector.stirring())
 }
 
 // fillStall lets a turn end although the carrier's frames have stopped.

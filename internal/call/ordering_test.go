@@ -223,7 +223,7 @@ func TestLongSpeechDoesNotBecomeTheNoiseFloor(t *testing.T) {
 		r.say(words)
 		r.awaitReply()
 		r.wantTurns(words)
-		r.wantTaken(waitListing-40*ms, waitListing+40*ms)
+		r.wantTaken(flushAfter, flushAfter+sttDelay+40*ms)
 	})
 }
 

@@ -8,8 +8,11 @@ import (
 )
 
 const (
-	// waitListing spans a quick pause at a comma, where a whole item may have another after it.
-	waitListing = 200 * time.Millisecond
+	// While items are listed, a whole one may have another after it. The wait spans
+	// the pause at such a comma: the longest so far in the turn and commaMargin, within these bounds.
+	waitListing     = 200 * time.Millisecond
+	waitListingMost = 360 * time.Millisecond
+	commaMargin     = 100 * time.Millisecond
 	// waitUnplaced is about as long as a search or a language model takes over the words.
 	waitUnplaced   = 340 * time.Millisecond
 	waitOpen       = 700 * time.Millisecond
@@ -27,7 +30,7 @@ type patience struct {
 	cutOffs int
 }
 
-func (p *patience) wait(c dialog.Completeness, asked order.QuestionKind) time.Duration {
+func (p *patience) wait(c dialog.Completeness, asked order.QuestionKind, longestBreak time.Duration) time.Duration {
 	wait := flushAfter
 	switch {
 	case c == dialog.Unplaced:
@@ -37,7 +40,7 @@ func (p *patience) wait(c dialog.Completeness, asked order.QuestionKind) time.Du
 	case c == dialog.Unfinished:
 		wait = waitUnfinished
 	case asked == order.AskOrder || asked == order.AskMore || asked == order.AskChange:
-		wait = waitListing
+		wait = min(max(longestBreak+commaMargin, waitListing), waitListingMost)
 	}
 	return time.Duration(float64(wait)*p.scale) + time.Duration(p.cutOffs)*cutOffWait
 }

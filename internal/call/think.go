@@ -56,7 +56,7 @@ func (l *loop) takeTurn() {
 	}
 	words, continues := l.turn.words(), l.continuing()
 	weight := l.weigh(words, continues)
-	wait := l.patience.wait(weight, l.said.Asked)
+	wait := l.patience.wait(weight, l.said.Asked, l.turn.longestBreak)
 	if l.hungUp {
 		wait = 0
 	}

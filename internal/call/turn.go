@@ -23,7 +23,9 @@ const (
 	vendorPause = 300 * time.Millisecond
 	// wordLength is the least sound that is worth asking about if it is lost.
 	wordLength = 200 * time.Millisecond
-	maxTurn    = 45 * time.Second
+	// A silence as long as searching is a hunt for a word, and says nothing of the speaker's rhythm.
+	searching = 500 * time.Millisecond
+	maxTurn   = 45 * time.Second
 
 	// Waits for an answer to Finalize: before a guess that covers the sound
 	// will do, and before the recogniser counts as mute.
@@ -40,6 +42,8 @@ type turn struct {
 	sounds     []span        // that no final covers yet
 	soundSince time.Duration // where the unbroken run of those began
 	lastSound  time.Duration
+	// longestBreak is the longest silence between this turn's sounds, short of searching.
+	longestBreak time.Duration
 	// doubt is how much of the silence after that may be speech.
 	doubt time.Duration
 
@@ -62,7 +66,13 @@ type turn struct {
 
 // sound notes audio that the detector picked out.
 func (t *turn) sound(s span) {
-	joins := s.start-t.lastSound < flushAfter
+	gap := s.start - t.lastSound
+	if !t.open() {
+		t.longestBreak = 0
+	} else if gap < searching {
+		t.longestBreak = max(t.longestBreak, gap)
+	}
+	joins := gap < flushAfter
 	t.lastSound = s.end
 	if n := len(t.sounds); n > 0 && joins {
 		t.sounds[n-1].end = s.end

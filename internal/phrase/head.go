@@ -45,9 +45,11 @@ func lineHead(m *menu.Menu, l order.Line) string {
 // Heads lists what the echo of an order from this menu is likeliest to start
 // with, the likeliest first, to be cached as audio before anyone calls.
 func Heads(m *menu.Menu) []string {
-	var plain, sized [2][]string
-	var options []string
+	var plain, sized [3][]string
+	var options, edits []string
 	for _, item := range m.Items {
+		one, two := lineHead(m, order.Line{SKU: item.SKU, Quantity: 1}), lineHead(m, order.Line{SKU: item.SKU, Quantity: 2})
+		edits = append(edits, "I took off "+one, "that's "+one, "that's now "+one, "that's now "+two)
 		for n := range plain {
 			line := order.Line{SKU: item.SKU, Quantity: n + 1}
 			plain[n] = append(plain[n], lineHead(m, line))
@@ -73,7 +75,7 @@ func Heads(m *menu.Menu) []string {
 	}
 	var heads []string
 	seen := map[string]bool{}
-	for _, head := range slices.Concat(plain[0], sized[0], options, plain[1], sized[1], refusals) {
+	for _, head := range slices.Concat(plain[0], sized[0], options, plain[1], sized[1], refusals, plain[2], edits, sized[2]) {
 		if head = Sentence(head); !seen[head] {
 			seen[head], heads = true, append(heads, head)
 		}

@@ -18,6 +18,8 @@ import (
 type Config struct {
 	// Dir, if set, keeps warmed phrases across restarts.
 	Dir string
+	// Shared, if set, keeps them for other nodes too.
+	Shared Shared
 	// MaxBytes bounds the warmed phrases, and again all the others. The
 	// default, 32 MB, is about an hour of speech.
 	MaxBytes int
@@ -26,13 +28,15 @@ type Config struct {
 
 // Voice is shared by all calls.
 type Voice struct {
-	synth  tts.Synthesizer
-	folder folder
-	log    *slog.Logger
+	synth tts.Synthesizer
+	shelf shelf
+	log   *slog.Logger
 
 	ctx     context.Context
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
+	// unsaved warns of the first phrase that the shelf did not take.
+	unsaved sync.Once
 
 	mu      sync.Mutex
 	cache   *cache
@@ -46,7 +50,7 @@ type Voice struct {
 func New(synth tts.Synthesizer, cfg Config) *Voice {
 	v := &Voice{
 		synth:   synth,
-		folder:  folder{dir: cfg.Dir, voice: synth.Voice()},
+		shelf:   shelf{dir: cfg.Dir, shared: cfg.Shared, voice: synth.Voice()},
 		log:     cmp.Or(cfg.Log, slog.Default()),
 		cache:   newCache(cmp.Or(cfg.MaxBytes, 32<<20)),
 		flights: map[string]*flight{},

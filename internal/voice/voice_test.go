@@ -154,8 +154,36 @@ func TestTheFolderOutlastsARestart(t *testing.T) {
 	start("x", "one", "two")
 	start("x")
 	start("another voice", "one", "two")
-	if err := os.Truncate(folder{dir, "x"}.path("two"), 6); err != nil {
+	if err := os.Truncate(shelf{dir: dir, voice: "x"}.path("two"), 6); err != nil {
 		t.Fatal(err)
 	}
 	start("x", "two")
+}
+
+type sharedMap struct{ sync.Map }
+
+func (s *sharedMap) Phrase(_ context.Context, key string) []byte {
+	data, _ := s.Load(key)
+	audio, _ := data.([]byte)
+	return audio
+}
+
+func (s *sharedMap) KeepPhrase(_ context.Context, key string, data []byte) { s.Store(key, data) }
+
+func TestOneNodeStocksPhrasesForTheOthers(t *testing.T) {
+	shared := &sharedMap{}
+	for _, want := range [][]string{{"one", "two"}, nil} {
+		synctest.Test(t, func(t *testing.T) {
+			s := &synth{}
+			v := New(s, Config{Shared: shared})
+			defer v.Close()
+			if err := v.Stock(t.Context(), []string{"one", "two", "one"}); err != nil {
+				t.Fatal(err)
+			}
+			say(t, v, dialog.Phrase{Text: "one"})
+			say(t, v, dialog.Phrase{Text: "two"})
+			slices.Sort(s.asked)
+			s.want(t, want...)
+		})
+	}
 }

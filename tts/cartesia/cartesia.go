@@ -33,7 +33,7 @@ type Config struct {
 	// Version is the API's date, and defaults to 2026-08-14.
 	Version string
 	// MaxContexts is how many phrases are synthesised at once; the rest wait.
-	// The default, 2, is the limit of the vendor's smallest plan.
+	// By default the client finds the account's limit, up to 64, from its refusals.
 	MaxContexts int
 }
 
@@ -56,7 +56,7 @@ type Client struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
-	slots   chan struct{} // one for each context that the service may count as active
+	slots   *slots
 	turn    chan struct{} // held to use or replace socket
 	socket  *socket
 }
@@ -77,7 +77,7 @@ func New(cfg Config) (*Client, error) {
 		voice:    cmp.Or(query.Get("voice"), cfg.Voice, defaultVoice),
 		model:    cmp.Or(query.Get("model"), cfg.Model, defaultModel),
 		version:  cmp.Or(query.Get("cartesia_version"), cfg.Version, defaultVersion),
-		slots:    make(chan struct{}, cmp.Or(cfg.MaxContexts, 2)),
+		slots:    newSlots(cfg.MaxContexts),
 		turn:     make(chan struct{}, 1),
 	}
 	query.Del("voice")
@@ -142,18 +142,15 @@ func worthRetrying(err error) bool {
 }
 
 func (c *Client) try(ctx context.Context, w io.Writer, text string) (wrote bool, err error) {
-	select {
-	case c.slots <- struct{}{}:
-	case <-ctx.Done():
-		return false, ctx.Err()
-	}
-	release := func() { <-c.slots }
-	s, err := c.connect(ctx)
-	if err != nil {
-		release()
+	if err := c.slots.take(ctx); err != nil {
 		return false, err
 	}
-	return s.synthesize(ctx, w, c.request(text), release)
+	s, err := c.connect(ctx)
+	if err != nil {
+		c.slots.release(nil)
+		return false, err
+	}
+	return s.synthesize(ctx, w, c.request(text), c.slots.release)
 }
 
 var errClosed = errors.New("the client is closed")

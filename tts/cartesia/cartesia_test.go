@@ -147,6 +147,26 @@ func TestCallsShareOneSocketWithinTheLimit(t *testing.T) {
 	}
 }
 
+func TestTheAccountsLimitIsFound(t *testing.T) {
+	for _, limit := range []int{1, 5, 30} {
+		run(t, Config{}, limit, func(t *testing.T, c *Client, v *vendor) {
+			burst := func() (refused int) {
+				var calls sync.WaitGroup
+				for i := range 20 {
+					calls.Go(func() { wantSaid(t, c, fmt.Sprint("phrase ", i)) })
+				}
+				calls.Wait()
+				v.with(func() { refused, v.refused = v.refused, 0 })
+				return refused
+			}
+			burst()
+			if refused := burst(); refused > 0 || c.slots.count != min(limit, 20) {
+				t.Errorf("a limit of %d: %d slots, and %d more refusals", limit, c.slots.count, refused)
+			}
+		})
+	}
+}
+
 func TestTwentyInterruptionsWithFiveContexts(t *testing.T) {
 	run(t, Config{MaxContexts: 5}, 5, func(t *testing.T, c *Client, v *vendor) {
 		for range 20 {

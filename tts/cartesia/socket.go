@@ -49,7 +49,7 @@ type job struct {
 	id, text string
 	began    time.Time
 	news     chan struct{}
-	release  func()
+	release  func(error)
 	unread   []byte
 	size     int
 	done     bool
@@ -75,7 +75,7 @@ func (s *socket) alive() bool {
 }
 
 // synthesize runs one context, and calls release once the service is done with it.
-func (s *socket) synthesize(ctx context.Context, w io.Writer, req request, release func()) (wrote bool, err error) {
+func (s *socket) synthesize(ctx context.Context, w io.Writer, req request, release func(error)) (wrote bool, err error) {
 	j := &job{id: req.ContextID, text: req.Transcript, began: time.Now(), news: make(chan struct{}, 1), release: release}
 	s.mu.Lock()
 	s.jobs[j.id] = j
@@ -156,7 +156,7 @@ func (s *socket) finish(j *job, err error) {
 		j.expire.Stop()
 	}
 	delete(s.jobs, j.id)
-	j.release()
+	j.release(err)
 	j.wake()
 }
 
