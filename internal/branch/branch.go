@@ -106,12 +106,6 @@ func (b Branch) Local(t time.Time) time.Time {
 	return t.In(zone)
 }
 
-// OpenAt reports whether the branch takes orders at t.
-func (b Branch) OpenAt(t time.Time) bool {
-	open, _ := b.Hours.At(b.Local(t))
-	return open && !t.Before(b.Pause.Until)
-}
-
 var (
 	validID     = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,62}$`)
 	validNumber = regexp.MustCompile(`^\+[1-9]\d{6,14}$`)

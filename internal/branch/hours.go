@@ -2,7 +2,6 @@ package branch
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -17,48 +16,50 @@ type Span struct {
 	Close int          `json:"close"`
 }
 
-const minutesADay = 24 * 60
+const (
+	minutesADay = 24 * 60
+	week        = 7
+)
 
 func (h Hours) validate() error {
 	for _, s := range h {
-		if s.Day < time.Sunday || s.Day > time.Saturday || s.Open < 0 || s.Open >= minutesADay || s.Close <= s.Open || s.Close > s.Open+minutesADay {
+		if s.Day < time.Sunday || s.Day > time.Saturday || !(Window{s.Open, s.Close}).valid() {
 			return fmt.Errorf("the hours from minute %d to %d of weekday %d are not a span of at most a day", s.Open, s.Close, s.Day)
 		}
 	}
 	return nil
 }
 
-// At reports whether the branch is open at t, a time on its own clock, and
-// when that next changes. The change is zero for a branch that never closes.
+// At reports whether t, a time on the branch's clock, is within the hours, and
+// when that next changes. The change is zero for hours that never end.
+// It knows nothing of holidays: see Branch.DoorsAt.
 func (h Hours) At(t time.Time) (open bool, change time.Time) {
 	if len(h) == 0 {
 		return true, time.Time{}
 	}
-	type opening struct{ from, to time.Time }
-	var openings []opening
-	for offset := -1; offset <= 8; offset++ {
-		// time.Date keeps the wall clock right across a clock change.
-		at := func(minute int) time.Time {
-			return time.Date(t.Year(), t.Month(), t.Day()+offset, 0, minute, 0, 0, t.Location())
-		}
-		for _, s := range h {
-			if s.Day == at(minutesADay/2).Weekday() {
-				openings = append(openings, opening{at(s.Open), at(s.Close)})
-			}
+	return standing(periods(h.on, t, week+1), t)
+}
+
+// on is the openings that begin on a date.
+func (h Hours) on(date time.Time) []Window {
+	if len(h) == 0 {
+		return []Window{{0, minutesADay}}
+	}
+	var windows []Window
+	for _, s := range h {
+		if s.Day == date.Weekday() {
+			windows = append(windows, Window{s.Open, s.Close})
 		}
 	}
-	slices.SortFunc(openings, func(a, b opening) int { return a.from.Compare(b.from) })
-	change = t
-	for _, o := range openings {
-		switch {
-		case !o.to.After(change):
-		case !o.from.After(change):
-			open, change = true, o.to
-		case open:
-			return true, change
-		default:
-			return false, o.from
-		}
-	}
-	return open, time.Time{}
+	return windows
+}
+
+// Window is an opening on a day that is named elsewhere. Its minutes are as in a Span.
+type Window struct {
+	Open  int `json:"open"`
+	Close int `json:"close"`
+}
+
+func (w Window) valid() bool {
+	return w.Open >= 0 && w.Open < minutesADay && w.Close > w.Open && w.Close <= w.Open+minutesADay
 }

@@ -20,14 +20,14 @@ func (b Branch) PausedAt(t time.Time) bool {
 	if !t.Before(b.Pause.Until) {
 		return false
 	}
-	open, _ := b.Hours.At(b.Local(t))
+	open, _ := b.OrdersAt(t)
 	return open
 }
 
 // Resumes is when orders are taken again after the pause, on the branch's clock.
 func (b Branch) Resumes() time.Time {
 	at := b.Local(b.Pause.Until)
-	if open, change := b.Hours.At(at); !open {
+	if open, change := b.OrdersAt(at); !open {
 		return change
 	}
 	return at
@@ -44,8 +44,8 @@ func (b Branch) SpecialsAt(t time.Time) []string {
 // NextClock returns the first time after t at which the branch's clock shows an hour and a minute.
 func (b Branch) NextClock(t time.Time, hour, minute int) time.Time {
 	t = b.Local(t)
-	for day := t.Day(); ; day++ {
-		if next := time.Date(t.Year(), t.Month(), day, hour, minute, 0, 0, t.Location()); next.After(t) {
+	for date := dateOf(t); ; date = date.AddDate(0, 0, 1) {
+		if next := instant(date, hour*60+minute, t.Location()); next.After(t) {
 			return next
 		}
 	}
