@@ -65,7 +65,12 @@ type Snapshot struct {
 	SoldOut []string `json:"sold_out,omitempty"`
 	// CanText is true if the branch has a receiver that sends text messages.
 	CanText bool `json:"can_text,omitempty"`
+	// Load is how many orders are being made. It is zero with no Pace.
+	Load int `json:"load,omitempty"`
 }
+
+// Quote is how long an order would take now.
+func (s Snapshot) Quote() time.Duration { return s.WaitUnder(s.Load) }
 
 // ErrUnknown is for an id or a dialled number that no branch has.
 var ErrUnknown = errors.New("no such branch")
