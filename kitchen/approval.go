@@ -67,7 +67,7 @@ func (k *Kitchen) decide(ctx context.Context, branchID string, taskID int64, man
 			entry.Refusal, refusal = "rules_changed", fmt.Errorf("%w: the rules for approval are new, so it has a new task", ErrConflict)
 			err = askAgain(ctx, tx, o, b.Approval, task)
 		default:
-			err = conclude(ctx, tx, o, b.Branch, task, manager, approve)
+			err = conclude(ctx, tx, o, b, task, manager, approve)
 		}
 		if err != nil {
 			return err
@@ -80,7 +80,7 @@ func (k *Kitchen) decide(ctx context.Context, branchID string, taskID int64, man
 	return refusal
 }
 
-func conclude(ctx context.Context, tx orderbook.Tx, o store.OrderState, b branch.Branch, task store.Task, manager string, approve bool) error {
+func conclude(ctx context.Context, tx orderbook.Tx, o store.OrderState, b branch.Snapshot, task store.Task, manager string, approve bool) error {
 	if err := tx.Resolve(ctx, task.ID, manager); err != nil {
 		return err
 	}
@@ -88,11 +88,7 @@ func conclude(ctx context.Context, tx orderbook.Tx, o store.OrderState, b branch
 	if !approve {
 		return orderbook.Cancel(ctx, tx, o, manager, store.ReasonRejected, now)
 	}
-	o.Status = store.StatusNew
-	if err := schedule(ctx, tx, &o, b, now); err != nil {
-		return err
-	}
-	if err := orderbook.Change(ctx, tx, &o, manager, now); err != nil {
+	if err := orderbook.Admit(ctx, tx, &o, b, manager, now); err != nil {
 		return err
 	}
 	return orderbook.TellCaller(ctx, tx, o, store.ReasonApproved)

@@ -1,5 +1,6 @@
 // Package kitchen holds an order's transactions: placing, revising and
-// cancelling it for a caller, and approving it and moving it along for staff.
+// cancelling it for a caller, approving it and moving it along for staff, and sending
+// and closing it by the clock.
 // Each commits whole or not at all, with the jobs that deliver it, and a
 // placement commits once however often it is sent.
 package kitchen
@@ -59,7 +60,9 @@ func (k *Kitchen) Advance(ctx context.Context, branchID, orderID string, version
 		if status == store.StatusCancelled {
 			return orderbook.Cancel(ctx, tx, o, actor, store.ReasonCancelled, tx.Now())
 		}
-		o.Status = status
+		if o.Status = status; o.Upcoming { // whoever starts it needs its ticket
+			return sendNow(ctx, tx, o, actor)
+		}
 		return orderbook.Save(ctx, tx, &o, actor, tx.Now())
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"voiced/internal/branch"
 	"voiced/internal/orderbook"
 	"voiced/internal/store"
+	"voiced/menu"
 	"voiced/order"
 )
 
@@ -85,6 +86,7 @@ type placing struct {
 	book   orderbook.Book
 	log    orderbook.Log
 	record func(order.Outcome) []order.Record
+	menu   *menu.Menu
 
 	// outcome is the last one reached. While inDoubt, it may have been committed.
 	outcome order.Outcome
@@ -100,11 +102,14 @@ func (p *placing) attempt(ctx context.Context) error {
 	}
 	var claims []orderbook.Claim
 	if !p.Cancel {
-		m, err := p.book.Menu(ctx, p.MenuVersion)
-		if err != nil {
+		var err error
+		if p.menu, err = p.book.Menu(ctx, p.MenuVersion); err != nil {
 			return err
 		}
-		if claims, err = orderbook.Claims(m, p.Lines); err != nil {
+		if claims, err = orderbook.Claims(p.menu, p.Lines); err != nil {
+			return err
+		}
+		if err := checkBill(p.menu, p.Placement); err != nil {
 			return err
 		}
 	}
@@ -167,6 +172,15 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 	if err := tx.LockBranch(ctx, p.Branch); err != nil {
 		return order.Outcome{}, err
 	}
+	var b branch.Snapshot
+	if !p.Cancel {
+		if b, err = tx.Snapshot(ctx, o.Branch); err != nil {
+			return order.Outcome{}, err
+		}
+		if r := p.breach(o, b.Branch); r != nil {
+			return refused(*r), nil
+		}
+	}
 	short, err := orderbook.Hold(ctx, tx, &o, claims, p.At)
 	if err != nil {
 		return order.Outcome{}, err
@@ -174,21 +188,17 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 	if short != nil {
 		return refused(short.Refusal), nil
 	}
-	var b branch.Snapshot
 	outcome := order.Outcome{Status: order.OutcomeCancelled, Number: o.Number}
 	if p.Cancel {
 		o.Status = store.StatusCancelled
 	} else {
-		if b, err = tx.Snapshot(ctx, o.Branch); err != nil {
-			return order.Outcome{}, err
-		}
-		if err := schedule(ctx, tx, &o, b.Branch, p.At); err != nil {
+		if err := p.schedule(ctx, tx, &o, b); err != nil {
 			return order.Outcome{}, err
 		}
 		o.Status, outcome = store.StatusNew, order.Outcome{Status: order.OutcomePlaced, Number: o.Number, ReadyAt: o.ReadyAt}
 		if b.Approval.Needed(p.Total) {
 			decideBy := p.At.Add(b.Approval.Within()).UTC().Truncate(time.Microsecond)
-			o.Status, outcome = store.StatusPending, order.Outcome{Status: order.OutcomePending, Number: o.Number, DecideBy: decideBy}
+			o.Status, outcome = store.StatusPending, order.Outcome{Status: order.OutcomePending, Number: o.Number, DecideBy: decideBy, ByText: p.Texts && b.CanText}
 		}
 	}
 	o.Revision = p.Revision
@@ -196,7 +206,7 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 	if err := tx.Withdraw(ctx, o.ID, store.TaskApproval, store.TaskTellCaller, store.TaskDropped); err != nil {
 		return order.Outcome{}, err
 	}
-	if err := orderbook.Change(ctx, tx, &o, p.actor(), p.At); err != nil {
+	if err := orderbook.Enter(ctx, tx, &o, b.Branch, p.actor(), p.At); err != nil {
 		return order.Outcome{}, err
 	}
 	if o.Status == store.StatusPending {
@@ -206,16 +216,6 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 		}
 	}
 	return outcome, tx.SaveRevision(ctx, keyOf(p.OrderID, p.Revision), p.Placement, outcome)
-}
-
-// schedule gives an order its due time, and its ticket number if it has none.
-func schedule(ctx context.Context, tx orderbook.Tx, o *store.OrderState, b branch.Branch, at time.Time) (err error) {
-	o.ReadyAt = at.Add(b.Wait()).UTC().Truncate(time.Microsecond) // as PostgreSQL keeps it
-	if o.Number == 0 {
-		o.Day = b.Local(at).Format(time.DateOnly)
-		o.Number, err = tx.NextNumber(ctx, o.Branch, o.Day)
-	}
-	return err
 }
 
 func refused(r order.Refusal) order.Outcome {

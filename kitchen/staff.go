@@ -73,6 +73,32 @@ func (k *Kitchen) Postpone(ctx context.Context, branchID, orderID string, versio
 	})
 }
 
+// SendNow gives an upcoming order to the kitchen before its time, for a member
+// of staff who saw it at version. It is due when it was.
+func (k *Kitchen) SendNow(ctx context.Context, branchID, orderID string, version int, actor string) error {
+	if err := branch.CheckStaff(actor); err != nil {
+		return err
+	}
+	return k.book.Transact(ctx, func(tx orderbook.Tx) error {
+		o, err := lockSeen(ctx, tx, branchID, orderID, version)
+		if err != nil {
+			return err
+		}
+		if !o.Upcoming || o.Status != store.StatusNew {
+			return fmt.Errorf("%w: it is not waiting for its time", ErrConflict)
+		}
+		return sendNow(ctx, tx, o, actor)
+	})
+}
+
+func sendNow(ctx context.Context, tx orderbook.Tx, o store.OrderState, actor string) error {
+	b, err := tx.Snapshot(ctx, o.Branch)
+	if err != nil {
+		return err
+	}
+	return orderbook.Send(ctx, tx, &o, b.Branch, actor, tx.Now())
+}
+
 // lockSeen returns an order of the kitchen's, if it is still as someone saw it.
 func lockSeen(ctx context.Context, tx orderbook.Tx, branchID, orderID string, version int) (store.OrderState, error) {
 	if err := tx.LockOrder(ctx, orderID); err != nil {

@@ -38,3 +38,12 @@ func (p Paper) validate() error {
 	}
 	return nil
 }
+
+// LeftOverAt is when an order that is due at t, and still open, closes by
+// itself: at the end of that business day, but an hour after t at the soonest.
+func (b Branch) LeftOverAt(t time.Time) time.Time {
+	if _, end := b.BusinessDay(t); end.Sub(t) > time.Hour {
+		return end
+	}
+	return t.Add(time.Hour)
+}

@@ -11,6 +11,7 @@ import (
 	"voiced/internal/orderbook"
 	"voiced/internal/secret"
 	"voiced/internal/store"
+	"voiced/kitchen"
 	"voiced/kitchen/delivery"
 )
 
@@ -53,6 +54,9 @@ func (s *Service) Run(ctx context.Context) error {
 	handlers := map[store.TimerKind]store.Handler{
 		store.TimerDelivery: func(ctx context.Context, t store.Timer) (time.Time, error) { return c.Work(ctx, t.OrderID, t.Part) },
 		store.TimerApproval: s.Escalate,
+		store.TimerClock: func(ctx context.Context, t store.Timer) (time.Time, error) {
+			return kitchen.On(s.Orders).Tend(ctx, t.OrderID)
+		},
 	}
 	maps.Copy(handlers, s.cfg.Handlers)
 	return s.store.RunJobs(ctx, store.Jobs{Poll: s.cfg.Poll, Rescue: s.cfg.Rescue, Log: s.cfg.Log, Handlers: handlers})

@@ -25,10 +25,10 @@ func Change(ctx context.Context, tx Tx, o *store.OrderState, actor string, at ti
 	}
 	now := tx.Now() // not at: a commit can come seconds after its yes
 	return Reroute(ctx, tx, *o, func(r *store.Route) error {
-		switch o.Status {
-		case store.StatusCancelled:
+		switch {
+		case o.Status == store.StatusCancelled:
 			r.Void(o.Revision, now)
-		case store.StatusPending:
+		case o.Status == store.StatusPending, o.Upcoming && !mayHave(r): // one that has the ticket must hear of its new time
 			r.Hold(o.Revision, now)
 		default:
 			r.Queue(o.Revision, now)

@@ -112,13 +112,16 @@ func readSnapshot(ctx context.Context, q querier, branchID string) (snapshot bra
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	err = q.QueryRow(ctx, `
-		SELECT p.settings, b.policy_version, coalesce(b.menu_version, ''), b.stamp, gone.entries, gone.until
+		SELECT p.settings, b.policy_version, coalesce(b.menu_version, ''), b.stamp, gone.entries, gone.until,
+			CASE WHEN pace_of(p.settings) IS NULL THEN 0
+			ELSE (SELECT count(*) FROM orders WHERE branch_id = b.id AND status IN ('new', 'preparing') AND NOT upcoming) END,
+			EXISTS (SELECT FROM receivers WHERE branch_id = b.id AND kind = $3 AND sealed IS NOT NULL)
 		FROM`+branchesWithSettings+`, LATERAL (
 			SELECT array_agg(entry ORDER BY entry COLLATE "C") AS entries, json_object_agg(entry, until) FILTER (WHERE until IS NOT NULL) AS until
 			FROM stock WHERE branch_id = b.id AND coalesce(remaining, 0) = 0 AND (until IS NULL OR until > $2)
 		) gone
-		WHERE b.id = $1`, cleanText(branchID), time.Now(),
-	).Scan(&snapshot.Branch, &snapshot.PolicyVersion, &snapshot.MenuVersion, &stamp, &snapshot.SoldOut, &until)
+		WHERE b.id = $1`, cleanText(branchID), time.Now(), KindSMS,
+	).Scan(&snapshot.Branch, &snapshot.PolicyVersion, &snapshot.MenuVersion, &stamp, &snapshot.SoldOut, &until, &snapshot.Load, &snapshot.CanText)
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = unknownBranch(branchID)
 	}

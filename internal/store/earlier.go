@@ -49,7 +49,9 @@ func (s *Store) Past(ctx context.Context, branchID, number string, since time.Ti
 	var batch pgx.Batch
 	// OFFSET 0 makes each start from the caller's calls, and not from the branch's.
 	batch.Queue(`
-		SELECT o.id, o.number, o.revision, o.status, o.ready_at, r.lines,
+		SELECT o.id, o.number, o.revision, o.status, o.ready_at, r.lines, o.journey, o.upcoming, r.delivery, r.wanted_at, r.charges, r.texts,
+			coalesce((SELECT text FROM private_texts WHERE ref = r.address_ref), ''),
+			coalesce((SELECT text FROM private_texts WHERE ref = r.note_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.name_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.phone_ref), ''),
 			ARRAY(SELECT text FROM private_texts WHERE ref = ANY (r.allergy_refs) AND text IS NOT NULL ORDER BY array_position(r.allergy_refs, ref)),
@@ -62,11 +64,12 @@ func (s *Store) Past(ctx context.Context, branchID, number string, since time.Ti
 		branchID, number).QueryRow(func(row pgx.Row) error {
 		var o Order
 		var log packedLog
-		err := row.Scan(&o.ID, &o.Number, &o.Revision, &o.Status, &o.ReadyAt, &o.Lines, &o.Name, &o.Phone, &o.Allergies, &log.steps, &log.texts)
+		err := row.Scan(&o.ID, &o.Number, &o.Revision, &o.Status, &o.ReadyAt, &o.Lines, &o.Journey, &o.Upcoming, &o.Delivery, optional(&o.WantedAt), &o.Charges, &o.Texts,
+			&o.Address, &o.Note, &o.Name, &o.Phone, &o.Allergies, &log.steps, &log.texts)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil
 		}
-		o.ReadyAt = o.ReadyAt.UTC()
+		o.ReadyAt, o.WantedAt = o.ReadyAt.UTC(), o.WantedAt.UTC()
 		past.Order, past.OrderLog = &o, log.records()
 		return err
 	})
@@ -108,8 +111,12 @@ func (l packedLog) records() []order.Record {
 }
 
 // OrderByNumber returns the branch's latest order with a ticket number, or ErrNoOrder.
+// One that the kitchen is at work on comes before one for a later day.
 func (s *Store) OrderByNumber(ctx context.Context, branchID string, number int) (Order, error) {
-	found, err := queryOrders(ctx, s.pool, `SELECT * FROM orders WHERE branch_id = $1 AND number = $2::bigint ORDER BY day DESC LIMIT 1`, "ASC", branchID, number)
+	found, err := queryOrders(ctx, s.pool, `
+		SELECT * FROM (SELECT * FROM orders WHERE branch_id = $1 AND number = $2::bigint ORDER BY day DESC LIMIT 9) recent
+		ORDER BY CASE WHEN NOT upcoming AND status NOT IN ('done', 'cancelled') AND ready_at > now() - interval '3 hours' THEN 0
+			WHEN upcoming AND status = 'cancelled' THEN 2 ELSE 1 END, day DESC LIMIT 1`, "ASC", branchID, number)
 	if err != nil {
 		return Order{}, err
 	}

@@ -31,10 +31,31 @@ type Order struct {
 	Phone     string
 	Allergies []string
 	PlacedAt  time.Time
-	ReadyAt   time.Time
+	// ReadyAt is when the caller is to have it: at their door, for a delivery, which is Journey on the road.
+	ReadyAt time.Time
+	Journey time.Duration
+
+	MenuVersion string
+	Delivery    bool
+	// Address and Note are empty once they have been erased.
+	Address, Note string
+	// WantedAt is zero for as soon as possible.
+	WantedAt time.Time
+	// Charges are what makes Total differ from the sum of the lines.
+	Charges []order.Charge
+	// Paid is what has been paid, less refunds.
+	Paid menu.Money
+	// Texts is true if the caller agreed to text messages.
+	Texts bool
+	// Upcoming keeps an order from the kitchen until its time. SentAt is when the kitchen last got it, if that is known.
+	Upcoming bool
+	SentAt   time.Time
 
 	position int64
 }
+
+// Balance is what is left to collect.
+func (o Order) Balance() menu.Money { return max(o.Total-o.Paid, 0) }
 
 // Status is how far the kitchen is with an order.
 type Status string
@@ -89,13 +110,14 @@ func (s *Store) Orders(ctx context.Context, branchID, cursor string, limit int) 
 }
 
 // OpenOrders returns what a kitchen's board shows, oldest first: orders that
-// are not done, and those just cancelled. Past MaxOpen it leaves out the
-// oldest, so that a new ticket always shows.
+// it has and are not done, and those just cancelled. Past MaxOpen it leaves out
+// the oldest, so that a new ticket always shows.
 func (s *Store) OpenOrders(ctx context.Context, branchID string) ([]Order, error) {
 	return s.readOrders(ctx, `
-		(SELECT * FROM orders WHERE branch_id = $1 AND status IN ('new', 'preparing', 'ready') ORDER BY position DESC LIMIT $2)
+		(SELECT * FROM orders WHERE branch_id = $1 AND status IN ('new', 'preparing', 'ready') AND NOT upcoming ORDER BY position DESC LIMIT $2)
 		UNION ALL
-		(SELECT * FROM orders WHERE branch_id = $1 AND status = 'cancelled' AND released AND changed_at > $3 ORDER BY changed_at DESC LIMIT $2)`,
+		(SELECT * FROM orders WHERE branch_id = $1 AND status = 'cancelled' AND released AND (NOT upcoming OR sent_at IS NOT NULL) AND changed_at > $3
+			ORDER BY changed_at DESC LIMIT $2)`,
 		"ASC", branchID, MaxOpen, time.Now().Add(-CancelledFor))
 }
 
@@ -124,7 +146,9 @@ func (s *Store) readOrders(ctx context.Context, selection, direction, branchID s
 func queryOrders(ctx context.Context, q querier, selection, direction, branchID string, args ...any) ([]Order, error) {
 	rows, _ := q.Query(ctx, `
 		SELECT o.position, o.id, coalesce(o.call_id, ''), o.number, o.revision, o.version, o.status, o.placed_at, o.ready_at,
-			r.lines, r.ticket, r.total, r.currency,
+			r.lines, r.ticket, r.total, r.currency, o.journey, o.upcoming, o.sent_at, r.menu_version, r.delivery, r.wanted_at, r.charges, r.texts,
+			coalesce((SELECT text FROM private_texts WHERE ref = r.address_ref), ''),
+			coalesce((SELECT text FROM private_texts WHERE ref = r.note_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.name_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.phone_ref), ''),
 			nullif(array_remove(ARRAY(
@@ -134,8 +158,9 @@ func queryOrders(ctx context.Context, q querier, selection, direction, branchID 
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (Order, error) {
 		var o Order
 		err := row.Scan(&o.position, &o.ID, &o.CallID, &o.Number, &o.Revision, &o.Version, &o.Status, &o.PlacedAt, &o.ReadyAt,
-			&o.Lines, &o.Ticket, &o.Total, &o.Currency, &o.Name, &o.Phone, &o.Allergies)
-		o.PlacedAt, o.ReadyAt = o.PlacedAt.UTC(), o.ReadyAt.UTC()
+			&o.Lines, &o.Ticket, &o.Total, &o.Currency, &o.Journey, &o.Upcoming, optional(&o.SentAt), &o.MenuVersion, &o.Delivery, optional(&o.WantedAt), &o.Charges, &o.Texts,
+			&o.Address, &o.Note, &o.Name, &o.Phone, &o.Allergies)
+		o.PlacedAt, o.ReadyAt, o.WantedAt, o.SentAt = o.PlacedAt.UTC(), o.ReadyAt.UTC(), o.WantedAt.UTC(), o.SentAt.UTC()
 		return o, err
 	})
 }

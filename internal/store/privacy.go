@@ -52,7 +52,7 @@ type PersonalData struct {
 // refsOfCall selects the texts of the call c, and those that its orders took over from an earlier one.
 const refsOfCall = `
 	SELECT ref FROM private_texts WHERE call_id = c.id
-	UNION SELECT unnest(r.allergy_refs || r.name_ref || r.phone_ref) FROM orders o JOIN order_revisions r ON r.order_id = o.id WHERE o.call_id = c.id`
+	UNION SELECT unnest(r.allergy_refs || r.name_ref || r.phone_ref || r.address_ref || r.note_ref) FROM orders o JOIN order_revisions r ON r.order_id = o.id WHERE o.call_id = c.id`
 
 // PersonalData returns what is kept of some calls, oldest first.
 func (s *Store) PersonalData(ctx context.Context, callIDs []string) ([]PersonalData, error) {
@@ -103,7 +103,7 @@ func (s *Store) EraseCalls(ctx context.Context, branchID, actor string, callIDs 
 }
 
 // ExpireCalls erases the words and audio of a branch's calls that began before
-// a time, and counts them. An order keeps its name, number and allergies, and
+// a time, and counts them. An order keeps its name, number, allergies, address and note, and
 // its call the number that it came from, by which they can still be erased. A
 // call that staff have yet to see to gets a week more. Any number of nodes may run it at once.
 func (s *Store) ExpireCalls(ctx context.Context, branchID string, before time.Time) (total int, err error) {
@@ -120,8 +120,8 @@ func (s *Store) ExpireCalls(ctx context.Context, branchID string, before time.Ti
 					ORDER BY started_at LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED))
 				RETURNING id, started_at::date AS day
 			), near AS MATERIALIZED (
-				SELECT r.call_id, r.allergy_refs || r.name_ref || r.phone_ref AS refs FROM orders o JOIN order_revisions r ON r.order_id = o.id
-				WHERE o.branch_id = $1 AND o.day BETWEEN (SELECT min(day) - 7 FROM due) AND (SELECT max(day) + 2 FROM due)
+				SELECT r.call_id, r.allergy_refs || r.name_ref || r.phone_ref || r.address_ref || r.note_ref AS refs FROM orders o JOIN order_revisions r ON r.order_id = o.id
+				WHERE o.branch_id = $1 AND o.day BETWEEN (SELECT min(day) - 7 FROM due) AND (SELECT max(day) + 9 FROM due)
 			), kept AS (
 				SELECT unnest(refs) AS ref FROM near
 				UNION SELECT step->'input'->'phone'->>'ref' FROM call_records WHERE seq = 1 AND call_id IN (SELECT id FROM due INTERSECT SELECT call_id FROM near)

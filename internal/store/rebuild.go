@@ -46,10 +46,11 @@ var projections = []projection{
 			coalesce(` + lastEvent(`event->'words'->>'ref'`, `'named'`) + `, ''), coalesce(` + lastEvent(`event->'words'->>'ref'`, `'started', 'phoned'`) + `, ''),
 			coalesce(` + lastEvent(`event->'question'->>'kind' IN ('confirm', 'second')`, `'asked'`) + `, false)
 		FROM (SELECT call_id AS id, event FROM call_events WHERE kind = 'started') c`},
-	{table: "orders", key: "id", columns: "branch_id, call_id, day, number, placed_at, version, revision, status, ready_at, holds, changed_at, released", query: `
+	{table: "orders", key: "id", columns: "branch_id, call_id, day, number, placed_at, version, revision, status, ready_at, holds, changed_at, released, wanted_at, journey, upcoming, sent_at", query: `
 		SELECT f.order_id, f.branch_id, (SELECT call_id FROM order_revisions WHERE order_id = f.order_id ORDER BY revision LIMIT 1), f.day, f.number, f.at,
 			e.version, e.revision, e.status, e.ready_at, e.holds, e.at,
-			EXISTS (SELECT FROM order_events WHERE order_id = f.order_id AND status NOT IN ('pending', 'cancelled'))
+			EXISTS (SELECT FROM order_events WHERE order_id = f.order_id AND status NOT IN ('pending', 'cancelled')),
+			e.wanted_at, e.journey, e.upcoming, e.sent_at
 		FROM order_events f, LATERAL (SELECT * FROM order_events WHERE order_id = f.order_id ORDER BY version DESC LIMIT 1) e
 		WHERE f.version = 1 ORDER BY f.day, f.number`},
 	{table: "ticket_counters", key: "branch_id, day", columns: "last", query: `SELECT branch_id, day, max(number) FROM order_events GROUP BY branch_id, day`},
@@ -62,6 +63,8 @@ const missingTimers = `
 	INSERT INTO timers (kind, order_id, part, job_id, due_at)
 	SELECT 'delivery', order_id, receiver_id, 0, now() FROM deliveries WHERE state IN ('waiting', 'sending', 'asking')
 	UNION SELECT 'approval', order_id, '', 0, now() FROM tasks WHERE kind = 'approval' AND closed_at IS NULL AND NOT escalated
+	UNION SELECT 'clock', o.id, '', 0, now() FROM orders o,` + branchesWithSettings + `
+		WHERE b.id = o.branch_id AND o.status IN ('new', 'preparing', 'ready') AND (o.upcoming OR strpos(p.settings::text, '"start_minutes":') > 0)
 	ON CONFLICT DO NOTHING`
 
 // Mended is how many rows of a table Rebuild changed.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"voiced/internal/branch"
 	"voiced/internal/dispatch"
 	"voiced/kitchen/delivery"
 )
@@ -24,14 +25,15 @@ func Loaded(r dispatch.Route) *Route { return &Route{r, slices.Clone(r.Parcels)}
 const parcelColumns = `key, revision, void, state, type, at, since, due, attempts, spent, doubt, reached, detail`
 
 // Routes returns a route for each receiver of an order's branch, and for each
-// removed one that has parcels of it. To change them it needs the order's lock.
+// removed one that has parcels of it. Text messages go another way. To change them it needs the order's lock.
 func (t *Tx) Routes(ctx context.Context, o OrderState) ([]*Route, error) {
 	var routes []*Route
 	var batch pgx.Batch
 	batch.Queue(`
 		SELECT id, deduplicates, cancel_on_refusal, max_attempts, deadline_minutes FROM receivers
-		WHERE id IN (SELECT id FROM receivers WHERE branch_id = $1 AND sealed IS NOT NULL UNION SELECT receiver_id FROM deliveries WHERE order_id = $2)
-		ORDER BY id`, o.Branch, o.ID,
+		WHERE id IN (SELECT id FROM receivers WHERE branch_id = $1 AND sealed IS NOT NULL AND kind <> $3
+			UNION SELECT receiver_id FROM deliveries WHERE order_id = $2)
+		ORDER BY id`, o.Branch, o.ID, KindSMS,
 	).Query(func(rows pgx.Rows) (err error) {
 		routes, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (*Route, error) {
 			r := &Route{Route: dispatch.Route{OrderID: o.ID, Started: o.Status != StatusNew}}
@@ -121,7 +123,8 @@ func StuckTask(o OrderState, receiverID string, p dispatch.Parcel) Task {
 // Contents returns an order at a revision, as a receiver gets it.
 func (t *Tx) Contents(ctx context.Context, o OrderState, revision int) (delivery.Order, error) {
 	found, err := queryOrders(ctx, t.tx, `
-		SELECT position, id, call_id, number, $3::integer AS revision, version, status, placed_at, ready_at FROM orders WHERE branch_id = $1 AND id = $2`,
+		SELECT position, id, call_id, number, $3::integer AS revision, version, status, placed_at, ready_at, journey, upcoming, sent_at
+		FROM orders WHERE branch_id = $1 AND id = $2`,
 		"ASC", o.Branch, o.ID, revision)
 	if err != nil {
 		return delivery.Order{}, err
@@ -129,12 +132,31 @@ func (t *Tx) Contents(ctx context.Context, o OrderState, revision int) (delivery
 		return delivery.Order{}, ErrNoOrder
 	}
 	b, err := t.Snapshot(ctx, o.Branch)
-	at := found[0]
-	return delivery.Order{
-		ID: o.ID, Branch: o.Branch, Number: at.Number, Revision: revision, Lines: at.Lines, Ticket: at.Ticket,
-		Total: at.Currency.Format(at.Total), Currency: string(at.Currency), Name: at.Name, Phone: at.Phone, Allergies: append([]string{}, at.Allergies...),
-		PlacedAt: b.Local(at.PlacedAt), ReadyAt: b.Local(at.ReadyAt),
-	}, err
+	return found[0].ForReceiver(b.Branch), err
+}
+
+// ForReceiver returns the order as a receiver gets it.
+func (o Order) ForReceiver(b branch.Branch) delivery.Order {
+	format := o.Currency.Format
+	sent := delivery.Order{
+		ID: o.ID, Branch: b.ID, Number: o.Number, Revision: o.Revision, Lines: o.Lines, Ticket: o.Ticket,
+		Total: format(o.Total), Currency: string(o.Currency), Name: o.Name, Phone: o.Phone, Allergies: append([]string{}, o.Allergies...),
+		PlacedAt: b.Local(o.PlacedAt), ReadyAt: b.Local(o.ReadyAt),
+		BranchName: b.Name, MenuVersion: o.MenuVersion, Delivery: o.Delivery, Address: o.Address, Note: o.Note,
+	}
+	if o.Delivery {
+		sent.LeaveAt = sent.ReadyAt.Add(-o.Journey)
+	}
+	if !o.WantedAt.IsZero() {
+		sent.WantedAt = b.Local(o.WantedAt)
+	}
+	for _, c := range o.Charges {
+		sent.Charges = append(sent.Charges, delivery.Charge{Kind: c.Kind, Name: c.Name, Amount: format(c.Amount)})
+	}
+	if o.Paid > 0 {
+		sent.Paid, sent.Balance = format(o.Paid), format(o.Balance())
+	}
+	return sent
 }
 
 // PendingOrder returns an order that waits for approval, which Order does not.

@@ -35,6 +35,8 @@ const (
 	// TimerDelivery's Part is a receiver's id.
 	TimerDelivery TimerKind = "delivery"
 	TimerApproval TimerKind = "approval"
+	// TimerClock sends an upcoming order, and moves an order along in a kitchen that works from paper.
+	TimerClock TimerKind = "clock"
 )
 
 // inserter needs no pool, since it only joins transactions.

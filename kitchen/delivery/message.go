@@ -50,14 +50,16 @@ type Order struct {
 	Name      string   `json:"name"`
 	Phone     string   `json:"phone"`
 	Allergies []string `json:"allergies"`
-	// PlacedAt and ReadyAt are on the branch's clock.
+	// Times are on the branch's clock. ReadyAt is when the caller is to have the food: at their door, for a delivery.
 	PlacedAt time.Time `json:"placed_at"`
 	ReadyAt  time.Time `json:"ready_at"`
 
-	// BranchName and MenuVersion are those of the time of the order.
+	// MenuVersion is that of the time of the order.
 	BranchName  string `json:"branch_name,omitempty"`
 	MenuVersion string `json:"menu_version,omitempty"`
 	Delivery    bool   `json:"delivery,omitempty"`
+	// LeaveAt is when a delivery must leave the kitchen.
+	LeaveAt time.Time `json:"leave_at,omitzero"`
 	// Address and Note are empty once they have been erased.
 	Address string `json:"address,omitempty"`
 	Note    string `json:"note,omitempty"`
