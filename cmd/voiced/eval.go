@@ -66,7 +66,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 		return fmt.Errorf("%s: %w", c.Cases, err)
 	}
 	runner := eval.Runner{Menu: m, Agent: dialog.NewAgent(m)}
-	model, err := c.LanguageModel(slog.Default())
+	model, err := c.LanguageModel(slog.Default(), nil)
 	if err != nil {
 		return err
 	} else if model != nil {

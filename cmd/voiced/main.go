@@ -30,6 +30,9 @@ type cli struct {
 	Stock    stockCmd    `cmd:"" help:"Show or set what is sold out, and how many are left."`
 	Receiver receiverCmd `cmd:"" help:"Choose where a branch's orders are sent."`
 	Task     taskCmd     `cmd:"" help:"See to what needs a person: approvals, failed deliveries, messages."`
+
+	Version    versionCmd    `cmd:"" help:"Show which build this is."`
+	Completion completionCmd `cmd:"" help:"Print a script that completes commands and flags in a shell."`
 }
 
 // The exit statuses besides 0.
@@ -50,6 +53,12 @@ func run(args []string) int {
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if len(args) == 0 {
 		args = []string{"--help"}
+	}
+	if args[0] == completeWord {
+		for _, word := range completions(parser.Model.Node, args[1:]) {
+			fmt.Println(word)
+		}
+		return 0
 	}
 	command, err := parser.Parse(args)
 	if err != nil {

@@ -30,7 +30,9 @@ func (a *App) admit(ctx context.Context, info telephony.Info) error {
 	case byWayOfStaff(b, info) && a.ringsForAnother(ctx, info):
 		return telephony.ErrLoop
 	}
-	return a.seats.refusal()
+	err = a.seats.refusal()
+	a.metrics.TurnedAway(err)
+	return err
 }
 
 // answer runs a call, or what is left of one, on any line.
@@ -40,6 +42,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 	b, err := a.branches.find(ctx, info)
 	cfg.StaffNumber, cfg.Patience = a.staffAt(ctx, b, info), b.Patience
 	if err := a.seats.take(); err != nil {
+		a.metrics.TurnedAway(err)
 		cfg.Log.Warn("a call was turned away", "line", info.Kind, "error", err)
 		if comesBack {
 			releaser.Release()
@@ -49,7 +52,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 		return
 	}
 	defer a.seats.leave()
-	defer a.metrics.call(info.Kind)()
+	defer a.metrics.Call(info.Kind)()
 
 	letGo := func() {}
 	if comesBack { // so when the server stops, it is handed over and not ended
@@ -83,10 +86,11 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 		return
 	case err != nil:
 		cfg.Log.Error("the call could not start", "error", err)
+		a.metrics.Ended(order.EndFault)
 		call.Apologise(ctx, line, cfg)
 		return
 	}
-	cfg.OnTurn = a.timeTurns(callLog.CallID(), conversation)
+	cfg.OnTurn = a.timeTurns(b.ID, callLog.CallID(), conversation)
 	cfg.Log.Info("call started", "branch", b.ID, "line", info.Kind, "resumed", len(records) > 0)
 	if conversation.Recorded() && len(records) == 0 {
 		var keep func()
@@ -95,6 +99,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 	}
 	a.converse(ctx, line, fenceable{conversation, letGo}, cfg)
 	state := conversation.State()
+	a.metrics.Ended(state.Ending)
 	cfg.Log.Info("call ended", "ending", state.Ending, "placed", state.Placed != nil)
 }
 

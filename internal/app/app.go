@@ -15,6 +15,7 @@ import (
 	"voiced/internal/call"
 	"voiced/internal/dispatch"
 	"voiced/internal/idempotency"
+	"voiced/internal/observe"
 	"voiced/internal/recording"
 	"voiced/internal/semantic"
 	"voiced/internal/store"
@@ -55,7 +56,8 @@ type App struct {
 	kitchen  *kitchen.Kitchen
 	speech   call.Config
 	branches *directory
-	metrics  *metrics
+	metrics  *observe.Metrics
+	traces   *observe.Traces
 	recorder recording.Recorder
 	leases   *cache.Leases
 	keys     *idempotency.Keys
@@ -78,7 +80,8 @@ type App struct {
 
 // Open connects to the database and migrates it. Redis and speech may be down.
 func Open(ctx context.Context, cfg Config) (_ *App, err error) {
-	a := &App{cfg: cfg, metrics: newMetrics(), seats: seats{limit: cmp.Or(cfg.MaxCalls, defaultMaxCalls)}}
+	limit := cmp.Or(cfg.MaxCalls, defaultMaxCalls)
+	a := &App{cfg: cfg, metrics: observe.NewMetrics(limit), seats: seats{limit: limit}}
 	defer func() {
 		if err != nil {
 			a.Close()
@@ -99,7 +102,7 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	}
 	a.closers = append(a.closers, func() { _ = synthesizer.Close() })
 
-	if a.model, err = cfg.LanguageModel(cfg.Log); err != nil {
+	if a.model, err = cfg.LanguageModel(cfg.Log, func(failed bool) { a.metrics.Request(observe.LLM, failed) }); err != nil {
 		return nil, err
 	} else if a.model != nil {
 		a.closers = append(a.closers, a.model.Close)
@@ -109,6 +112,9 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 		return nil, err
 	}
 	a.closers = append(a.closers, a.store.Close)
+	if err := a.openObservers(ctx); err != nil {
+		return nil, err
+	}
 	if err := a.openMeaning(); err != nil {
 		return nil, err
 	}
@@ -116,9 +122,9 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 		return nil, fmt.Errorf("VOICED_REDIS_URL: %w", err)
 	}
 	a.closers = append(a.closers, func() { _ = a.cache.Close() })
-	speaker := voice.New(synthesizer, voice.Config{Dir: cfg.PhraseDir, Shared: a.cache, Log: cfg.Log})
+	speaker := voice.New(a.metrics.Synthesizer(observe.TTS, synthesizer), voice.Config{Dir: cfg.PhraseDir, Shared: a.cache, Log: cfg.Log})
 	a.closers = append(a.closers, speaker.Close)
-	a.speech = call.Config{Recognizer: recognizer, Voice: speaker, Log: cfg.Log, OnTurn: a.metrics.turn}
+	a.speech = call.Config{Recognizer: a.metrics.Recognizer(observe.STT, recognizer), Voice: speaker, Log: cfg.Log}
 	if err := a.openFallbacks(speaker); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"voiced/internal/failover"
+	"voiced/internal/observe"
 	"voiced/internal/voice"
 	"voiced/stt/deepgram"
 	"voiced/tts/cartesia"
@@ -23,7 +24,7 @@ func (a *App) openFallbacks(speaker *voice.Voice) error {
 		if err != nil {
 			return fmt.Errorf("VOICED_STT_FALLBACK_URL: %w", err)
 		}
-		pair := failover.NewRecognizer(a.speech.Recognizer, second, a.cfg.Log)
+		pair := failover.NewRecognizer(a.speech.Recognizer, a.metrics.Recognizer(observe.STTFallback, second), a.cfg.Log)
 		a.speech.Recognizer, a.closers = pair, append(a.closers, pair.Close)
 	}
 	if a.cfg.TTSFallbackURL != "" {
@@ -31,7 +32,7 @@ func (a *App) openFallbacks(speaker *voice.Voice) error {
 		if err != nil {
 			return fmt.Errorf("VOICED_TTS_FALLBACK_URL: %w", err)
 		}
-		second := voice.New(synthesizer, voice.Config{Log: a.cfg.Log})
+		second := voice.New(a.metrics.Synthesizer(observe.TTSFallback, synthesizer), voice.Config{Log: a.cfg.Log})
 		pair := failover.NewVoice(speaker, second, a.cfg.Log)
 		a.speech.Voice, a.closers = pair, append(a.closers, func() { _ = synthesizer.Close() }, second.Close, pair.Close)
 	}

@@ -17,10 +17,11 @@ const (
 )
 
 // timeTurns returns a call's OnTurn, which never waits.
-func (a *App) timeTurns(callID string, conversation *dialog.Dialog) func(call.Timing) {
+func (a *App) timeTurns(branchID, callID string, conversation *dialog.Dialog) func(call.Timing) {
 	ms := func(d time.Duration) int { return int(d.Round(time.Millisecond).Milliseconds()) }
 	return func(t call.Timing) {
-		a.speech.OnTurn(t)
+		a.metrics.Turn(t)
+		a.traces.Turn(branchID, callID, conversation.Seq(), t)
 		stages := store.Stages{Recognise: ms(t.Recognise), Wait: ms(t.Wait), Dialog: ms(t.Dialog), Voice: ms(t.Voice)}
 		select {
 		case a.timings <- store.TurnTiming{CallID: callID, Seq: conversation.Seq(), Spoken: t.Spoken, Stages: stages}:

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"voiced/internal/observe"
 	"voiced/internal/store"
 	"voiced/kitchen"
 	"voiced/order"
@@ -26,6 +27,7 @@ type ledger struct {
 	*store.CallLog
 	kitchen    *kitchen.Kitchen
 	deliveries *deliveries
+	metrics    *observe.Metrics
 	log        *slog.Logger
 
 	mu sync.Mutex
@@ -39,7 +41,7 @@ type ledger struct {
 }
 
 func (a *App) newLedger(callLog *store.CallLog, log *slog.Logger) *ledger {
-	return &ledger{CallLog: callLog, kitchen: a.kitchen, deliveries: a.deliveries, log: log}
+	return &ledger{CallLog: callLog, kitchen: a.kitchen, deliveries: a.deliveries, metrics: a.metrics, log: log}
 }
 
 func (l *ledger) Place(ctx context.Context, p order.Placement, records func(order.Outcome) []order.Record) (order.Outcome, error) {
@@ -47,8 +49,10 @@ func (l *ledger) Place(ctx context.Context, p order.Placement, records func(orde
 	if errors.Is(err, kitchen.ErrUnknown) {
 		l.log.Error("an order may or may not have been placed", "order", p.OrderID, "revision", p.Revision, "error", err)
 		l.deliveries.errands.Go(func() { l.settle(p) })
+		l.metrics.Placed(order.OutcomeUnknown, nil)
 		return order.Outcome{Status: order.OutcomeUnknown}, nil
 	}
+	l.metrics.Placed(outcome.Status, err)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.changing = false

@@ -19,7 +19,7 @@ type LLMSettings struct {
 }
 
 // LanguageModel returns the client, or nil if no model is set.
-func (s LLMSettings) LanguageModel(log *slog.Logger) (*llm.Client, error) {
+func (s LLMSettings) LanguageModel(log *slog.Logger, onAnswer func(failed bool)) (*llm.Client, error) {
 	switch {
 	case s.LLMURL == "" && s.LLMModel == "" && !s.LLMAlways:
 		return nil, nil
@@ -28,7 +28,7 @@ func (s LLMSettings) LanguageModel(log *slog.Logger) (*llm.Client, error) {
 	case s.LLMTimeout < 0:
 		return nil, errors.New("VOICED_LLM_TIMEOUT is negative")
 	}
-	client, err := llm.New(llm.Config{URL: s.LLMURL, Key: s.LLMKey, Model: s.LLMModel, Always: s.LLMAlways, Timeout: s.LLMTimeout, Log: log})
+	client, err := llm.New(llm.Config{URL: s.LLMURL, Key: s.LLMKey, Model: s.LLMModel, Always: s.LLMAlways, Timeout: s.LLMTimeout, Log: log, OnAnswer: onAnswer})
 	if err != nil {
 		return nil, fmt.Errorf("VOICED_LLM_URL: %w", err)
 	}

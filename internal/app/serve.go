@@ -92,7 +92,7 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 	}
 
 	trial := menus.Trial{Agent: a.branches.agent, Recognizer: a.speech.Recognizer}
-	dashboard.Parts{Line: a.awaited(page), Trial: trial, Metrics: a.metrics.handler(), ReceiverKinds: kindNames()}.Mount(pages)
+	dashboard.Parts{Line: a.awaited(page), Trial: trial, Metrics: a.metrics.Handler(), ReceiverKinds: kindNames()}.Mount(pages)
 
 	r := chi.NewRouter()
 	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })

@@ -35,6 +35,7 @@ type Settings struct {
 	LLMSettings
 	EmbedSettings
 	SIPSettings
+	ObserveSettings
 }
 
 // Check names the first setting that is given and malformed.
@@ -62,6 +63,9 @@ func (s Settings) Check() error {
 	if _, err := s.sipConfig(); err != nil {
 		return err
 	}
+	if err := s.checkObserve(); err != nil {
+		return err
+	}
 	if err := s.CheckEmbed(); err != nil {
 		return err
 	}
@@ -82,7 +86,7 @@ func (s Settings) Check() error {
 	if s.TTSContexts < 0 {
 		return errors.New("VOICED_TTS_CONTEXTS is negative")
 	}
-	if _, err := s.LanguageModel(nil); err != nil {
+	if _, err := s.LanguageModel(nil, nil); err != nil {
 		return err
 	}
 	return nil

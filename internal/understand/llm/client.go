@@ -37,6 +37,8 @@ type Config struct {
 	// Timeout is how long a finished turn waits for the model.
 	Timeout time.Duration
 	Log     *slog.Logger
+	// OnAnswer, if set, is told how each request that a finished turn waited for went.
+	OnAnswer func(failed bool)
 }
 
 // Client is shared by all calls.

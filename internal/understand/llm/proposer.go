@@ -109,6 +109,9 @@ func (p *Proposer) Refine(_ context.Context, h understand.Hearing) understand.He
 	case <-time.After(p.client.cfg.Timeout):
 	}
 	h.Model = order.ModelResult{Name: p.client.cfg.Model, Failure: string(why)}
+	if tell := p.client.cfg.OnAnswer; tell != nil {
+		tell(why != "")
+	}
 	if why != "" {
 		p.client.cfg.Log.Warn("the language model's answer was not used", "why", why)
 	}
