@@ -59,6 +59,43 @@ func (l *Leases) Extend(ctx context.Context, name, holder string, life time.Dura
 	return extended && len(l.clients) > 0
 }
 
+// extendAll takes the life in milliseconds and then each key's holder, and answers 1 for each that it renewed.
+var extendAll = redis.NewScript(`
+local kept = {}
+for i, key in ipairs(KEYS) do
+	kept[i] = redis.pcall("GET", key) == ARGV[i + 1] and redis.call("PEXPIRE", key, ARGV[1]) or 0
+end
+return kept`)
+
+// ExtendAll is Extend for many leases, given as names by holder, in one request
+// to each server. It returns the holders who no longer had theirs.
+func (l *Leases) ExtendAll(ctx context.Context, names map[string]string, life time.Duration) (lost []string) {
+	if len(names) == 0 {
+		return nil
+	}
+	var holders, keys []string
+	args := []any{life.Milliseconds()}
+	for holder, name := range names {
+		holders, keys, args = append(holders, holder), append(keys, l.prefix+name), append(args, holder)
+	}
+	answers := make([][]int64, len(l.clients))
+	l.each(ctx, func(ctx context.Context, i int, c *redis.Client) {
+		answers[i], _ = extendAll.Run(ctx, c, keys, args...).Int64Slice() // no answer is no vote
+	})
+	for i, holder := range holders {
+		votes := 0
+		for _, kept := range answers {
+			if i < len(kept) && kept[i] == 1 {
+				votes++
+			}
+		}
+		if votes <= len(answers)/2 {
+			lost = append(lost, holder)
+		}
+	}
+	return lost
+}
+
 // Release gives up a lease, if holder has it.
 func (l *Leases) Release(ctx context.Context, name, holder string) {
 	ctx, cancel := context.WithTimeout(ctx, leaseTimeout)

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -25,11 +26,16 @@ func TestALeaseNeedsAMajority(t *testing.T) {
 	}
 	must(t, first.Kill())
 	eventually(t, "two of three extend it", func() bool { return l.Extend(ctx, "call", "b", time.Hour) })
+	eventually(t, "two of three extend it among others", func() bool {
+		lost := l.ExtendAll(ctx, map[string]string{"a": "call", "b": "call", "z": "other"}, 2*time.Hour)
+		slices.Sort(lost)
+		return slices.Equal(lost, []string{"a", "z"}) && client(t, third).TTL(ctx, l.prefix+"call").Val() > time.Hour
+	})
 	eventually(t, "it is released", func() bool { l.Release(ctx, "call", "b"); return l.Holder(ctx, "call") == "" })
 
 	seize("c")
 	must(t, client(t, third).FlushAll(ctx).Err())
-	if l.Extend(ctx, "call", "c", time.Hour) || l.Holder(ctx, "call") != "" {
+	if l.Extend(ctx, "call", "c", time.Hour) || l.Holder(ctx, "call") != "" || l.ExtendAll(ctx, map[string]string{"c": "call"}, time.Hour) == nil {
 		t.Error("one of three kept the lease")
 	}
 	must(t, second.Kill())

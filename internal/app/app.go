@@ -71,6 +71,8 @@ type App struct {
 	// sip is nil if SIP is off.
 	sip *sip.Server
 
+	// held has each call's heldLease, by holder.
+	held sync.Map
 	// timings wait to be stored.
 	timings chan store.TurnTiming
 	// sockets counts the calls in progress, which http.Server does not wait for.
@@ -131,7 +133,7 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	if a.leases, err = cache.NewLeases(cfg.leaseURLs(), a.store.Installation()); err != nil {
 		return nil, fmt.Errorf("VOICED_REDLOCK_URLS: %w", err)
 	}
-	a.closers = append(a.closers, func() { _ = a.leases.Close() })
+	a.closers = append(a.closers, func() { _ = a.leases.Close() }, a.renewLeases())
 	a.keys = idempotency.New(a.store, a.cache, cfg.Log)
 	a.timings = make(chan store.TurnTiming, timingsWaiting)
 	a.kitchen = kitchen.New(a.store)
