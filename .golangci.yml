@@ -46,6 +46,7 @@ linters:
             - ${base-path}/orderfsm/*.go
             - ${base-path}/internal/branch/*.go
             - ${base-path}/internal/english/*.go
+            - ${base-path}/internal/linenote/*.go
             - ${base-path}/internal/phrase/*.go
             - ${base-path}/internal/textfile/*.go
             - ${base-path}/internal/understand/*.go
@@ -82,6 +83,7 @@ linters:
             - golang.org/x/text/
             - voiced/internal/branch$
             - voiced/internal/english$
+            - voiced/internal/linenote$
             - voiced/internal/phrase$
             - voiced/internal/textfile$
             - voiced/internal/understand$
@@ -116,7 +118,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: ^(menu|order|orderfsm|internal/(branch|english|phrase|textfile|understand))/[^/]+\.go$
+        path-except: ^(menu|order|orderfsm|internal/(branch|english|linenote|phrase|textfile|understand))/[^/]+\.go$
       - linters: [forbidigo]
         path: _test\.go$
       # Nothing can be done about these. A file that was written must still have its Close checked.

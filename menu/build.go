@@ -41,6 +41,8 @@ func (b *builder) menu(f *fileMenu) *Menu {
 	}
 	b.currency = Currency(f.Currency)
 	m.Currency, m.Country = b.currency, f.Country
+	m.Pronunciation = b.tidy("pronunciation", &f.Pronunciation, maxName)
+	b.notes(m, f)
 	m.Groups = b.allGroups(f.Groups)
 
 	if len(f.Items) == 0 || len(f.Items) > maxItems {
@@ -77,6 +79,7 @@ func (b *builder) item(place string, f *fileItem) *Item {
 		Groups:      b.choices(place, f.Groups),
 		Includes:    b.names(place+".includes", f.Includes),
 	}
+	item.Pronunciation = b.tidy(place+".pronunciation", &f.Pronunciation, maxName)
 	if item.Price < 0 {
 		b.add(place+".base_price", "%s is negative", f.BasePrice)
 	}

@@ -76,6 +76,7 @@ func (b *builder) option(place string, f *fileOption) *Option {
 		Price:     b.money(place+".price", f.Price, 0),
 		Allergens: b.allergens(place, f.Allergens),
 	}
+	o.Pronunciation = b.tidy(place+".pronunciation", &f.Pronunciation, maxName)
 	o.ExtraPrice = b.money(place+".extra_price", f.ExtraPrice, o.Price)
 	o.HalfPrice = b.money(place+".half_price", f.HalfPrice, half(o.Price))
 	return o

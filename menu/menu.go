@@ -17,6 +17,13 @@ type Menu struct {
 	Groups  []*Group
 	Items   []*Item
 	Facts   []Fact
+	// Pronunciation is Name spelled as it sounds, or empty. So it is for an item and an option.
+	Pronunciation string
+	// Notes lets a line take notes, such as "no onions", where it has no such option.
+	Notes bool
+	// AdditionPrice is zero unless Additions is AdditionsCharge.
+	Additions     Additions
+	AdditionPrice Money
 
 	bySKU   map[string]*Item
 	source  []byte
@@ -38,7 +45,8 @@ type Item struct {
 	// Includes holds the ids of the options that come on the item at no charge.
 	Includes []string
 	// Combo is the item that "make it a combo" moves to, or nil.
-	Combo *Item
+	Combo         *Item
+	Pronunciation string
 }
 
 // Group is one choice to make about an item or an option.
@@ -68,7 +76,8 @@ type Option struct {
 	// Group is the group that lists this option.
 	Group *Group
 	// Groups are the further choices that this option opens.
-	Groups Groups
+	Groups        Groups
+	Pronunciation string
 }
 
 // Fact is something that the owner wants callers told, in the owner's words.

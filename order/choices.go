@@ -130,7 +130,7 @@ func (l Line) Allergens(m *menu.Menu) (known []string, complete bool) {
 	if item == nil {
 		return nil, false
 	}
-	known, complete = slices.Clone(item.Allergens), item.Allergens != nil
+	known, complete = slices.Clone(item.Allergens), item.Allergens != nil && l.additions() == 0
 	var walk func([]Choice)
 	walk = func(choices []Choice) {
 		for _, c := range choices {

@@ -201,6 +201,8 @@ type Refusal struct {
 	Words  Private `json:"words,omitzero"`
 	// Left is how many portions the order can still have, for RefusedSoldOut.
 	Left int `json:"left,omitempty"`
+	// Note is one that could not be had.
+	Note Note `json:"note,omitempty"`
 }
 
 // RefusalReason is the cause of a Refusal.

@@ -23,6 +23,7 @@ type Line struct {
 	SKU       string     `json:"sku"`
 	Quantity  int        `json:"quantity"`
 	Modifiers []Modifier `json:"modifiers,omitempty"`
+	Notes     []Note     `json:"notes,omitempty"`
 }
 
 // Modifier is an option that the caller chose or refused.
@@ -63,7 +64,7 @@ func (m Modifier) Portions() int { return max(1, m.Count) }
 
 // Clone returns a copy that shares nothing with l.
 func (l Line) Clone() Line {
-	l.Modifiers = cloneModifiers(l.Modifiers)
+	l.Modifiers, l.Notes = cloneModifiers(l.Modifiers), slices.Clone(l.Notes)
 	return l
 }
 
@@ -76,13 +77,17 @@ func cloneModifiers(mods []Modifier) []Modifier {
 }
 
 // Key is equal for two lines just when they are the same food. It ignores the
-// quantity, the order of modifiers, plain defaults and plain includes.
+// quantity, the order of modifiers and notes, plain defaults and plain includes.
 func (l Line) Key(m *menu.Menu) string {
 	var top level
 	if item := m.Item(l.SKU); item != nil {
 		top = levelOf(item)
 	}
-	return fmt.Sprintf("%q%s", l.SKU, top.key(l.Modifiers))
+	key := fmt.Sprintf("%q%s", l.SKU, top.key(l.Modifiers))
+	if len(l.Notes) > 0 { // Stored digests hold the keys of lines with none.
+		key += fmt.Sprintf("%q", slices.Sorted(slices.Values(l.Notes)))
+	}
+	return key
 }
 
 func (lv level) key(mods []Modifier) string {

@@ -101,7 +101,7 @@ func TestAllergensAreUnknownIfAnyPartIs(t *testing.T) {
 
 func TestTicketShowsDefaultsAndRefusals(t *testing.T) {
 	got := order.Ticket(demo.Menu(), []order.Line{line(t, `2 CHEESEBURGER_COMBO {"id":"drink_coke"},{"id":"onions","without":true},{"id":"side_coleslaw"}`)})
-	const want = "[{2 cheeseburger combo [{sesame bun 0 false} {no onions 0 true} {coleslaw 0 false} {Coke 0 false} {medium 1 false}] 27.00}]"
+	const want = "[{2 cheeseburger combo [{sesame bun 0 false false} {no onions 0 true false} {coleslaw 0 false false} {Coke 0 false false} {medium 1 false false}] 27.00}]"
 	if fmt.Sprint(got) != want {
 		t.Errorf("got %v", got)
 	}

@@ -8,7 +8,7 @@ func (l Line) Price(m *menu.Menu) menu.Money {
 	if item == nil {
 		return 0
 	}
-	return max(0, item.Price+cost(l.Choices(m))) * menu.Money(l.Quantity)
+	return (max(0, item.Price+cost(l.Choices(m))) + m.AdditionPrice*menu.Money(l.additions())) * menu.Money(l.Quantity)
 }
 
 func cost(choices []Choice) menu.Money {

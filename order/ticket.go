@@ -35,7 +35,7 @@ func Ticket(m *menu.Menu, lines []Line) []TicketLine {
 		if item := m.Item(l.SKU); item != nil {
 			name = item.Name
 		}
-		ticket = append(ticket, TicketLine{l.Quantity, name, details(l.Choices(m), 0), m.Currency.Format(l.Price(m))})
+		ticket = append(ticket, TicketLine{l.Quantity, name, append(details(l.Choices(m), 0), l.noteDetails(m)...), m.Currency.Format(l.Price(m))})
 	}
 	return ticket
 }

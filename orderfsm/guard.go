@@ -7,6 +7,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"voiced/internal/linenote"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -15,13 +16,16 @@ import (
 // model and staff all pass through it, so none can put on a ticket what the
 // menu does not sell.
 type guard struct {
-	menu *menu.Menu
-	line *jsonschema.Schema
+	menu  *menu.Menu
+	line  *jsonschema.Schema
+	notes *linenote.Book
 	// modifiers holds a schema for each list of groups, made when first needed.
 	modifiers sync.Map
 }
 
-func newGuard(m *menu.Menu) *guard { return &guard{menu: m, line: lineSchema(m)} }
+func newGuard(m *menu.Menu) *guard {
+	return &guard{menu: m, line: lineSchema(m), notes: linenote.New(m)}
+}
 
 func (g *guard) refusesLine(l order.Line) (order.Refusal, bool) {
 	switch bad := faults(g.line, object{"sku": object{l.SKU: nil}, "quantity": l.Quantity}); {
@@ -33,15 +37,16 @@ func (g *guard) refusesLine(l order.Line) (order.Refusal, bool) {
 	return order.Refusal{Reason: order.RefusedQuantity, SKU: l.SKU}, true
 }
 
-// admitModifiers returns a line of a known item with only the modifiers that
-// it allows, and a refusal for each of the others.
+// admitModifiers returns a line of a known item with only the modifiers and
+// notes that it allows, and a refusal for each of the others.
 func (g *guard) admitModifiers(l order.Line) (order.Line, []order.Refusal) {
 	item := g.menu.Item(l.SKU)
 	var refusals []order.Refusal
-	l.Modifiers = g.admit(item.Groups, item.Includes, l.Modifiers, func(r order.Refusal) {
+	refuse := func(r order.Refusal) {
 		r.SKU = l.SKU
 		refusals = append(refusals, r)
-	})
+	}
+	l.Modifiers, l.Notes = g.admit(item.Groups, item.Includes, l.Modifiers, refuse), g.admitNotes(item, l.Notes, refuse)
 	return l, refusals
 }
 

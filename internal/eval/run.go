@@ -34,6 +34,7 @@ type Line struct {
 	SKU       string           `json:"sku"`
 	Quantity  int              `json:"quantity"`
 	Modifiers []order.Modifier `json:"modifiers"`
+	Notes     []order.Note     `json:"notes,omitempty"`
 }
 
 // Exchange is one turn and its reply.
@@ -88,7 +89,7 @@ func (r Runner) Run(ctx context.Context, c Case) (Result, error) {
 	state := call.State()
 	lines := order.Merge(r.Menu, state.Cart.Lines())
 	for _, l := range lines {
-		result.Lines = append(result.Lines, Line{l.SKU, l.Quantity, append([]order.Modifier{}, l.Modifiers...)})
+		result.Lines = append(result.Lines, Line{l.SKU, l.Quantity, append([]order.Modifier{}, l.Modifiers...), l.Notes})
 	}
 	result.Total = r.Menu.Currency.Format(order.Total(r.Menu, lines))
 	result.Placed, result.Handoff, result.Unsure = state.Placed != nil && state.Placed.Outcome.Status == order.OutcomePlaced, state.Handoff != "", call.Reply.Unsure

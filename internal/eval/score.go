@@ -79,7 +79,11 @@ func mentions(m *menu.Menu, reply, words string) bool {
 func Describe(lines []order.Line) string {
 	var all []string
 	for _, l := range lines {
-		all = append(all, fmt.Sprintf("%d %s%s", l.Quantity, l.SKU, describeModifiers(l.Modifiers)))
+		text := fmt.Sprintf("%d %s%s", l.Quantity, l.SKU, describeModifiers(l.Modifiers))
+		if len(l.Notes) > 0 {
+			text += fmt.Sprintf(" %q", l.Notes)
+		}
+		all = append(all, text)
 	}
 	return cmp.Or(strings.Join(all, " + "), "nothing")
 }

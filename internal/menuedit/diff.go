@@ -82,10 +82,17 @@ func differences(before, after []string) []Field {
 }
 
 func (f *File) entries() []entry {
-	all := []entry{{"menu", "", "details", []string{"Name", f.Name, "Currency", f.Currency, "Country", f.Country}}}
+	var notes string
+	if f.Notes != nil {
+		notes = map[bool]string{true: "taken", false: "not taken"}[*f.Notes]
+	}
+	all := []entry{{"menu", "", "details", []string{
+		"Name", f.Name, "Said as", f.Pronunciation, "Currency", f.Currency, "Country", f.Country,
+		"Notes", notes, "Additions", f.Additions, "Price of an addition", f.AdditionPrice,
+	}}}
 	for _, i := range f.Items {
 		all = append(all, entry{"item", i.SKU, i.Name, []string{
-			"Name", i.Name, "Price", i.BasePrice, "Category", i.Category, "Other names", list(i.Aliases), "Description", i.Description,
+			"Name", i.Name, "Said as", i.Pronunciation, "Price", i.BasePrice, "Category", i.Category, "Other names", list(i.Aliases), "Description", i.Description,
 			"Allergens", Allergens(i.Allergens), "Tags", list(i.Tags), "Choices", list(i.Groups), "Comes with", list(i.Includes), "Combo", i.Combo,
 		}})
 	}
@@ -102,7 +109,7 @@ func (f *File) entries() []entry {
 		}})
 		for _, o := range g.Options {
 			all = append(all, entry{"option", g.ID + "\n" + o.ID, fmt.Sprintf("%s (%s)", o.Name, g.Title()), []string{
-				"Name", o.Name, "Price", o.Price, "Price of extra", o.ExtraPrice, "Price on a half", o.HalfPrice,
+				"Name", o.Name, "Said as", o.Pronunciation, "Price", o.Price, "Price of extra", o.ExtraPrice, "Price on a half", o.HalfPrice,
 				"Other names", list(o.Aliases), "Allergens", Allergens(o.Allergens), "Choices", list(o.Groups),
 			}})
 		}

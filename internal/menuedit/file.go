@@ -26,24 +26,32 @@ type File struct {
 
 // Details are the fields of the menu as a whole.
 type Details struct {
-	Name     string `json:"name,omitempty"`
-	Currency string `json:"currency,omitempty"`
-	Country  string `json:"country,omitempty"`
+	Name          string `json:"name,omitempty"`
+	Currency      string `json:"currency,omitempty"`
+	Country       string `json:"country,omitempty"`
+	Pronunciation string `json:"pronunciation,omitempty"`
+	Notes         *bool  `json:"notes,omitempty"`
+	Additions     string `json:"additions,omitempty" jsonschema:"enum=warn,enum=refuse,enum=charge"`
+	AdditionPrice string `json:"addition_price,omitempty"`
 }
+
+// TakesNotes reports whether lines may have notes.
+func (d Details) TakesNotes() bool { return d.Notes != nil && *d.Notes }
 
 // Item is a menu.Item as the file has it.
 type Item struct {
-	SKU         string    `json:"sku,omitempty"`
-	Name        string    `json:"name"`
-	Aliases     []string  `json:"aliases,omitempty"`
-	Category    string    `json:"category,omitempty"`
-	BasePrice   string    `json:"base_price"`
-	Description string    `json:"description,omitempty"`
-	Allergens   *[]string `json:"allergens,omitempty" jsonschema_description:"Absent means not known. An empty list means none."`
-	Tags        []string  `json:"tags,omitempty"`
-	Groups      []string  `json:"modifier_groups,omitempty"`
-	Includes    []string  `json:"includes,omitempty"`
-	Combo       string    `json:"combo,omitempty"`
+	SKU           string    `json:"sku,omitempty"`
+	Name          string    `json:"name"`
+	Aliases       []string  `json:"aliases,omitempty"`
+	Category      string    `json:"category,omitempty"`
+	BasePrice     string    `json:"base_price"`
+	Description   string    `json:"description,omitempty"`
+	Allergens     *[]string `json:"allergens,omitempty" jsonschema_description:"Absent means not known. An empty list means none."`
+	Tags          []string  `json:"tags,omitempty"`
+	Groups        []string  `json:"modifier_groups,omitempty"`
+	Includes      []string  `json:"includes,omitempty"`
+	Combo         string    `json:"combo,omitempty"`
+	Pronunciation string    `json:"pronunciation,omitempty"`
 }
 
 // Group is a menu.Group as the file has it.
@@ -59,14 +67,15 @@ type Group struct {
 
 // Option is a menu.Option as the file has it.
 type Option struct {
-	ID         string    `json:"id,omitempty"`
-	Name       string    `json:"name"`
-	Aliases    []string  `json:"aliases,omitempty"`
-	Price      string    `json:"price,omitempty"`
-	ExtraPrice string    `json:"extra_price,omitempty"`
-	HalfPrice  string    `json:"half_price,omitempty"`
-	Allergens  *[]string `json:"allergens,omitempty" jsonschema_description:"Absent means not known. An empty list means none."`
-	Groups     []string  `json:"modifier_groups,omitempty"`
+	ID            string    `json:"id,omitempty"`
+	Name          string    `json:"name"`
+	Aliases       []string  `json:"aliases,omitempty"`
+	Price         string    `json:"price,omitempty"`
+	ExtraPrice    string    `json:"extra_price,omitempty"`
+	HalfPrice     string    `json:"half_price,omitempty"`
+	Allergens     *[]string `json:"allergens,omitempty" jsonschema_description:"Absent means not known. An empty list means none."`
+	Groups        []string  `json:"modifier_groups,omitempty"`
+	Pronunciation string    `json:"pronunciation,omitempty"`
 }
 
 // Fact is a menu.Fact as the file has it.

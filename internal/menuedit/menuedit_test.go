@@ -12,7 +12,7 @@ import (
 	"voiced/menu"
 )
 
-const full = `{"name": "Kiosk", "currency": "EUR", "country": "IE",
+const full = `{"name": "Kiosk", "currency": "EUR", "country": "IE", "pronunciation": "key-osk", "notes": true, "additions": "charge", "addition_price": 1,
  "modifier_groups": [
   {"id": "a/b", "name": "sauce", "min": 1, "max": 2, "default": "hot", "halves": true, "options": [
     {"id": "hot", "name": "hot", "aliases": ["red"], "price": 0, "extra_price": "1", "half_price": "0.20", "allergens": [], "modifier_groups": ["pot"]}]},

@@ -30,6 +30,7 @@ func (w *writer) echo() {
 		w.opener = openers[(len(w.After.Cart)+len(w.Events))%len(openers)]
 	}
 	w.say(said...)
+	w.additions()
 	if w.has(order.EventNamed) && !w.has(order.EventReadBack) {
 		w.confide("I'll put it under " + quoted(w.After.Name.Text))
 	}
@@ -73,7 +74,7 @@ func (w *writer) change(old, now order.Line) string {
 	dropped := slices.ContainsFunc(old.Modifiers, func(was order.Modifier) bool {
 		return !slices.ContainsFunc(now.Modifiers, func(m order.Modifier) bool { return m.ID == was.ID && m.Part == was.Part })
 	})
-	if len(added) == 0 || dropped {
+	if len(added) == 0 || dropped || lostNote(old, now) {
 		return "that's " + Line(w.Menu, now)
 	}
 	return List(added, "and") + " for the " + w.nameOf(now)
@@ -86,6 +87,9 @@ func (w *writer) namedChoices(l order.Line) (said []string) {
 		if c.Named {
 			said = append(said, choice(c)+halves[c.Part])
 		}
+	}
+	for _, n := range l.Notes {
+		said = append(said, note(n))
 	}
 	return said
 }
@@ -112,6 +116,7 @@ func (w *writer) recap() {
 func (w *writer) items(totalIs string) {
 	all := order.Merge(w.Menu, w.After.Cart.Lines())
 	w.say(lines(w.Menu, all)...)
+	w.unpriced(all)
 	w.say(totalIs + Price(w.Menu.Currency, order.Total(w.Menu, all)))
 }
 

@@ -138,7 +138,7 @@ func choice(c order.Choice) string {
 // Line says a line in full: "two large pizzas with olives and no cheese".
 func Line(m *menu.Menu, l order.Line) string {
 	name := itemName(m, l.SKU)
-	d := describe(l.Choices(m))
+	d := describeLine(m, l)
 	unit := d.container
 	// "Two four cheese pizzas" is clear enough, but "two 6 piece wings" is not.
 	if first := []rune(d.head(name))[0]; unit == "" && (!countable(name) || unicode.IsDigit(first)) {

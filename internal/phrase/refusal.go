@@ -22,6 +22,7 @@ var plainRefusals = map[order.RefusalReason]string{
 	order.RefusedNoOrder:   "That doesn't match an order that I have.",
 	order.RefusedNotYours:  "I don't have an order from this phone to change or cancel.",
 	order.RefusedCard:      "I can't take a card number over the phone. " + Payment,
+	order.RefusedNote:      noSuchNote,
 	order.RefusedOffMenu:   "We don't have that.",
 	order.RefusedNoLine:    "I don't see that in your order.",
 	order.RefusedQuantity:  "I can take from one to " + Number(order.MaxQuantity) + " of an item, so I've left that as it was.",
@@ -57,6 +58,8 @@ func (w *writer) refusal(r order.Refusal) {
 		w.say(Hours(w.Branch, w.Now))
 	case r.Reason == order.RefusedModifier:
 		w.say("we don't offer " + option + " as an option on the " + item)
+	case r.Note != "":
+		w.say(refusedNote(r, item))
 	case r.Reason == order.RefusedHalf:
 		w.say("I can't do " + option + " on just half, so I've left it off")
 	case r.Reason == order.RefusedGroupMax && group != nil:

@@ -48,22 +48,33 @@ func (l *List) Continues(old *menuedit.File) bool {
 	return len(l.matches(old))*2 >= min(len(old.Items), len(l.File.Items))
 }
 
-// Fill takes from old the aliases, allergens and facts that a JSON menu leaves out.
+// Fill takes from old the aliases, pronunciations, allergens and facts that a JSON menu leaves out.
 func (l *List) Fill(old *menuedit.File) {
 	for item, was := range l.matches(old) {
 		if item.Aliases == nil {
 			item.Aliases = was.Aliases
 		}
 		item.Allergens = cmp.Or(item.Allergens, was.Allergens)
+		keepPronunciation(item, was)
 	}
 	l.eachOption(old, func(o, was *menuedit.Option) {
 		if o.Aliases == nil {
 			o.Aliases = was.Aliases
 		}
-		o.Allergens = cmp.Or(o.Allergens, was.Allergens)
+		o.Allergens, o.Pronunciation = cmp.Or(o.Allergens, was.Allergens), cmp.Or(o.Pronunciation, was.Pronunciation)
 	})
+	if l.File.Name == old.Name {
+		l.File.Pronunciation = cmp.Or(l.File.Pronunciation, old.Pronunciation)
+	}
 	if l.File.Facts == nil {
 		l.File.Facts = old.Facts
+	}
+}
+
+// keepPronunciation holds only while the name does.
+func keepPronunciation(item, was *menuedit.Item) {
+	if fold(item.Name) == fold(was.Name) {
+		item.Pronunciation = cmp.Or(item.Pronunciation, was.Pronunciation)
 	}
 }
 
@@ -90,6 +101,11 @@ func groupsByID(f *menuedit.File) map[string]*menuedit.Group {
 func (l *List) Keep(old *menuedit.File) {
 	f, pairs := l.File, l.matches(old)
 	f.Name, f.Country, f.Facts = old.Name, old.Country, old.Facts
+	f.Pronunciation, f.Notes, f.Additions, f.AdditionPrice = old.Pronunciation, cmp.Or(old.Notes, f.Notes), old.Additions, old.AdditionPrice
+	if f.Currency != old.Currency && f.AdditionPrice != "" {
+		f.Additions, f.AdditionPrice = "", ""
+		l.warn("additions", "are no longer charged for: their price was in %s", old.Currency)
+	}
 	skus, numbers := map[string]int{}, map[string]bool{}
 	for _, was := range pairs {
 		skus[was.SKU] = 1
@@ -113,12 +129,14 @@ func (l *List) Keep(old *menuedit.File) {
 		item.SKU, item.Aliases = was.SKU, appendFilled(kept, item.Aliases...)
 		item.Category, item.Description = cmp.Or(item.Category, was.Category), cmp.Or(item.Description, was.Description)
 		item.Allergens = l.bothAllergens(item.Name, item.Allergens, was.Allergens)
+		keepPronunciation(item, was)
 		if len(item.Tags) == 0 {
 			item.Tags = was.Tags
 		}
 	}
 	l.eachOption(old, func(o, was *menuedit.Option) {
 		o.Aliases, o.Allergens = appendFilled(slices.Clone(was.Aliases), o.Aliases...), l.bothAllergens(o.Name, o.Allergens, was.Allergens)
+		o.Pronunciation = was.Pronunciation
 	})
 	l.keepChoices(old, pairs)
 }

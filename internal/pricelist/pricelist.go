@@ -49,7 +49,7 @@ const maxFaultsShown = 10
 
 // Read reads a file. Its error names the row, the cause and the remedy of each fault, one a line.
 func Read(data []byte, o Options) (*List, error) {
-	r := &reader{Options: o, List: List{File: &menuedit.File{}, lasting: map[string]bool{}}, sets: map[string]*menuedit.Group{}}
+	r := &reader{Options: o, List: List{File: &menuedit.File{Details: menuedit.Details{Notes: new(true)}}, lasting: map[string]bool{}}, sets: map[string]*menuedit.Group{}}
 	sheets, err := sheet.Read(data, func(row sheet.Row) bool { return r.columnsOf(row).listsItems() })
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"voiced/internal/english"
+	"voiced/internal/linenote"
 	"voiced/menu"
 )
 
@@ -26,12 +27,13 @@ type catalog struct {
 	categories []string
 	tags       []string
 	allergens  []string
+	book       *linenote.Book
 }
 
 func newCatalog(m *menu.Menu) catalog {
 	c := catalog{
 		labels: map[string]bool{}, owners: map[*menu.Group]*menu.Item{}, names: map[*menu.Item][]string{},
-		compounds: map[string][]*menu.Item{}, position: map[*menu.Item]int{}, endings: map[string]bool{},
+		compounds: map[string][]*menu.Item{}, position: map[*menu.Item]int{}, endings: map[string]bool{}, book: linenote.New(m),
 	}
 	users := map[*menu.Group][]*menu.Item{}
 	for i, item := range m.Items {

@@ -117,7 +117,8 @@ func (d *draft) intents(cart order.Cart) []order.Intent {
 }
 
 func sameLine(a, b order.Line) bool {
-	return a.SKU == b.SKU && a.Quantity == b.Quantity && (len(a.Modifiers)+len(b.Modifiers) == 0 || reflect.DeepEqual(a.Modifiers, b.Modifiers))
+	return a.SKU == b.SKU && a.Quantity == b.Quantity && slices.Equal(a.Notes, b.Notes) &&
+		(len(a.Modifiers)+len(b.Modifiers) == 0 || reflect.DeepEqual(a.Modifiers, b.Modifiers))
 }
 
 // intentFor puts a family of rows in the place of target.

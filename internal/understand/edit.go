@@ -241,5 +241,6 @@ func (r *reader) succeed(w *row, old []*row) {
 			})
 		})
 		w.lines[i].Modifiers = slices.Concat(kept, l.Modifiers)
+		w.lines[i].Notes = keptNotes(item, old[0].line().Notes, l.Notes)
 	}
 }

@@ -18,8 +18,11 @@ func (r *reader) grant(w *row, x wish) {
 			return some(r.places(l, tied(x.options)), func(at place) bool { return at.present && slices.Contains(w.chosen, at.entry) })
 		})
 	}
+	r.narrowByNote(w, x)
 	for _, l := range keep(w.lines, func(l order.Line) bool { return r.lineTakes(l, x) }) {
-		if x.cue == cueMenu || x.cue == cueSize {
+		if x.isNote() {
+			lines = append(lines, r.grantNote(w, l, x))
+		} else if x.cue == cueMenu || x.cue == cueSize {
 			lines = append(lines, r.grantOption(w, l, x)...)
 		} else {
 			lines = append(lines, r.grantManner(l, x))

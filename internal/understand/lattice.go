@@ -19,10 +19,11 @@ type lattice struct {
 	distinctive []bool
 }
 
-func (t *turn) newLattice() *lattice {
+func (t *turn) newLattice(talkedOf []span) *lattice {
 	l := &lattice{turn: t, edges: make([][]chunk, len(t.tokens)), matches: map[span][]*retrieval.Match{}}
 	found := t.index.Spot(english.Texts(t.tokens))
 	t.notePlay(found)
+	notes := t.spotNotes(found, talkedOf)
 	for i := range t.tokens {
 		l.addCues(i)
 		l.distinctive = append(l.distinctive, distinctive(t.tokens[i]) || portionWords.has(t.word(i)) && t.describesNext(i))
@@ -30,6 +31,7 @@ func (t *turn) newLattice() *lattice {
 	for i := range found {
 		l.addMatch(&found[i])
 	}
+	l.addNotes(notes)
 	return l
 }
 

@@ -173,7 +173,7 @@ func (r *reader) readBody(m *mention, at int, opened bool) bool {
 		}
 		if r.heads(at) {
 			// "Make it a combo, fries and a cola."
-			if x := lastOf(m.wishes); x.is(cueCombo) || x.is(cueMenu) && c.paused() && !x.isSize() && !r.offeredBy(c, x.chunk) {
+			if x := lastOf(m.wishes); x.is(cueCombo) || x.is(cueMenu) && c.paused() && !x.isSize() && !r.offeredBy(c, x.chunk) || !r.noteLeads(m, at) {
 				return false
 			}
 			m.head, m.next = &c, r.afterHead(at)

@@ -46,6 +46,9 @@ func (p *Parser) places(line order.Line, options []fit[*menu.Option]) []place {
 	if len(options) == 0 {
 		return nil
 	}
+	if isNote(options[0]) {
+		return p.notePlaces(line, options[0])
+	}
 	groups, choices := p.menu.Item(line.SKU).Groups, line.Choices(p.menu)
 	for _, f := range options {
 		visit(groups, choices, nil, f)
@@ -55,6 +58,9 @@ func (p *Parser) places(line order.Line, options []fit[*menu.Option]) []place {
 
 // offers reports whether one of the options is among the groups, or nested in them.
 func offers(groups menu.Groups, options []fit[*menu.Option]) bool {
+	if some(options, isNote) {
+		return true
+	}
 	for _, g := range groups {
 		if some(options, func(f fit[*menu.Option]) bool { return f.entry.Group == g }) {
 			return true
@@ -160,7 +166,7 @@ func drop(line *order.Line, at place) {
 // An option goes by its name if the item has it under another id.
 func (p *Parser) moved(line order.Line, to *menu.Item) order.Line {
 	from := p.menu.Item(line.SKU)
-	out := order.Line{SKU: to.SKU, Quantity: line.Quantity}
+	out := order.Line{SKU: to.SKU, Quantity: line.Quantity, Notes: slices.Clone(line.Notes)}
 	for _, mod := range line.Clone().Modifiers {
 		old := from.Groups.Option(mod.ID)
 		if old == nil {

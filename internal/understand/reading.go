@@ -19,8 +19,8 @@ const mostRetries = 4
 
 // bestReading reads the cheapest path through the lattice. If that strains, it
 // also reads the paths that do without one of its names, and keeps the best.
-func (t *turn) bestReading() *reader {
-	l := t.newLattice()
+func (t *turn) bestReading(talkedOf ...span) *reader {
+	l := t.newLattice(talkedOf)
 	read := func(avoid span) (*reader, []chunk, float64) {
 		path, cost := l.cheapest(avoid)
 		r := t.read(slices.Clone(path), 0)
@@ -32,9 +32,12 @@ func (t *turn) bestReading() *reader {
 		return r, path, cost + r.cost
 	}
 	best, bestPath, bestCost := read(span{})
+	if more := best.notesTalkedOf(bestPath); len(more) > 0 && len(talkedOf) == 0 {
+		return t.bestReading(more...)
+	}
 	if best.cost > 0 {
 		names := keep(bestPath, func(c chunk) bool {
-			return c.is(cueMenu) && (!c.oneWord() || c.cost > costCue+costIdle || best.cost >= costReport && l.beginsLongerName(c))
+			return c.is(cueMenu) && !c.isNote() && (!c.oneWord() || c.cost > costCue+costIdle || best.cost >= costReport && l.beginsLongerName(c))
 		})
 		slices.SortStableFunc(names, func(a, b chunk) int { return int(100 * (b.cost - a.cost)) })
 		for _, c := range names[:min(len(names), mostRetries)] {

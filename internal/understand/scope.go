@@ -138,11 +138,11 @@ func (r *reader) ownersOf(x wish) []*row {
 }
 
 // ownersElsewhere finds rows for a wish that the scope cannot take: "a burger and a cola, no onions".
-// A size stays with the item just ordered, as does an option that it may yet open.
+// A size stays with the item just ordered, as does an option that it may yet open or can take as a note.
 func (r *reader) ownersElsewhere(x wish) []*row {
 	if some(r.inScope(), isFresh) {
-		mayOpen := some(r.inScope(), func(w *row) bool { return offers(r.item(w).Groups, x.options) })
-		if x.is(cueSize) || !x.without && (x.isSize() || mayOpen) {
+		mayOpen := !x.isNote() && some(r.inScope(), func(w *row) bool { return offers(r.item(w).Groups, x.options) })
+		if _, noted := r.asNote(r.current(), x); noted || x.is(cueSize) || !x.without && (x.isSize() || mayOpen) {
 			return nil
 		}
 		r.cost += costStray

@@ -33,7 +33,10 @@ func (r *reader) unplaced(w *row, x wish) {
 	variants := r.variants(w, x.chunk)
 	oneSize := !some(item.Groups, sizes) && (x.word == "regular" || x.is(cueSize) && x.detail == "" && w.fresh && len(x.options) == 0)
 	named := keep(w.lines, func(l order.Line) bool { return x.namesItem(l.SKU) })
+	noted, makesNote := r.asNote(w, x)
 	switch {
+	case x.isNote():
+		r.report(order.IntentUnclear, x.span)
 	case len(w.lines) > 1 && len(named) > 0 && !x.negative(): // "A milk, small."
 		w.lines = named
 	case len(variants) > 0 && !x.negative() && (x.isSize() || x.firm || w.unnamed): // It is another item's name that differs so.
@@ -44,6 +47,8 @@ func (r *reader) unplaced(w *row, x wish) {
 		}
 	case oneSize, x.is(cuePlain, cueEverything):
 	case !x.without && x.amount == "" && shared(said, r.names[item]) == len(said): // Its name says that it has it.
+	case makesNote:
+		r.grant(w, noted)
 	case x.is(cueMenu, cueSize) && x.wholeOption() && x.options[0].Misheard == 0 && item.Groups.Option(x.options[0].entry.ID) == nil:
 		// The machine refuses it, and says why.
 		for i := range w.lines {
@@ -60,7 +65,7 @@ func (r *reader) unplaced(w *row, x wish) {
 // ownerless deals with a wish that was for no row at all.
 func (r *reader) ownerless(x wish) {
 	switch {
-	case x.without || x.is(cuePlain, cueEverything):
+	case x.without || x.is(cuePlain, cueEverything) || x.isNote() && order.Note(x.options[0].entry.ID).Refuses():
 		r.note(cueChat)
 	case len(r.live()) == 0 && !x.undone && x.is(cueMenu) && r.offerOwner(x):
 	default:

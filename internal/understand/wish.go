@@ -104,6 +104,7 @@ func (r *reader) onlySaysKind(c, before chunk) bool {
 // hear takes in a wish, under the clause that it stands in.
 func (r *reader) hear(x wish) {
 	r.understood = true
+	r.freeNote(x)
 	if r.negated && r.link != cueWithout && r.link != cueOr && r.endsRefusal(x) {
 		r.endRun()
 		r.negated = false

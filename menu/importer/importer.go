@@ -79,6 +79,9 @@ func Import(data []byte, o Options) (Result, error) {
 	if f.Currency == "" {
 		list.Warnings = append(list.Warnings, "the file names no currency, so prices are in USD: --currency sets another")
 	}
+	if o.Name != "" && o.Name != f.Name {
+		f.Pronunciation = ""
+	}
 	f.Name, f.Country = cmp.Or(o.Name, f.Name), cmp.Or(o.Country, f.Country)
 	m, err := f.Build()
 	return Result{m, list.Warnings}, err

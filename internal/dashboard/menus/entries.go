@@ -10,11 +10,12 @@ import (
 
 	"voiced/internal/dashboard/web"
 	"voiced/internal/menuedit"
+	"voiced/menu"
 )
 
 func (a area) mountEntries() {
 	const option = "/menu/groups/{group}/options"
-	web.API(a.Area, edits(http.MethodPut, "/menu/details", "setMenuDetails", "Set the menu's name, currency and country"), a.setDetails)
+	web.API(a.Area, edits(http.MethodPut, "/menu/details", "setMenuDetails", "Set the menu's name, currency, country and rules for notes"), a.setDetails)
 	web.API(a.Area, edits(http.MethodPost, "/menu/items", "addItem", "Add an item; with no sku, one is made from its name"), a.addItem)
 	web.API(a.Area, edits(http.MethodPut, "/menu/items/{sku}", "setItem", "Replace an item, which keeps its sku"), a.setItem)
 	web.API(a.Area, edits(http.MethodDelete, "/menu/items/{sku}", "removeItem", "Remove an item"), a.removeItem)
@@ -137,7 +138,21 @@ func (a area) setDetails(r *web.Request, in apiDetailsEdit) (apiSaved, error) {
 		action: "set_menu_details", base: in.Base,
 		seen: func(f *menuedit.File) any { return f.Details },
 		apply: func(f *menuedit.File) (string, error) {
-			f.Details = menuedit.Details{Name: in.Name, Currency: cmp.Or(in.Currency, f.Currency), Country: cmp.Or(in.Country, f.Country)}
+			d := in.Details
+			d.Currency, d.Country = cmp.Or(d.Currency, f.Currency), cmp.Or(d.Country, f.Country)
+			// A form sends every field. One that means what the file does is no change.
+			if d.Notes == nil || d.TakesNotes() == f.TakesNotes() {
+				d.Notes = f.Notes
+			}
+			if d.Additions == "" {
+				d.Additions, d.AdditionPrice = f.Additions, cmp.Or(d.AdditionPrice, f.AdditionPrice)
+			} else if d.Additions != string(menu.AdditionsCharge) {
+				d.AdditionPrice = ""
+			}
+			if d.Additions == string(menu.AdditionsWarn) && f.Additions == "" {
+				d.Additions = ""
+			}
+			f.Details = d
 			return "", nil
 		},
 	})

@@ -60,6 +60,7 @@ type apiLine struct {
 	SKU       string           `json:"sku"`
 	Quantity  int              `json:"quantity"`
 	Modifiers []order.Modifier `json:"modifiers"`
+	Notes     []order.Note     `json:"notes,omitempty"`
 }
 
 type apiAdvance struct {
@@ -71,7 +72,7 @@ type apiAdvance struct {
 func Of(o store.Order) Order {
 	lines := []apiLine{}
 	for _, l := range o.Lines {
-		lines = append(lines, apiLine{l.SKU, l.Quantity, web.List(l.Modifiers)})
+		lines = append(lines, apiLine{l.SKU, l.Quantity, web.List(l.Modifiers), l.Notes})
 	}
 	return Order{
 		ID: o.ID, CallID: o.CallID, Number: o.Number, Status: o.Status, Revision: o.Revision, Version: o.Version,

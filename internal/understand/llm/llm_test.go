@@ -96,7 +96,7 @@ func says(content string) http.HandlerFunc {
 }
 
 func adds(sku string, quantity int) string {
-	return fmt.Sprintf(`{"intents":[{"kind":"edit","target":null,"words":null,"lines":[{"sku":%q,"quantity":%d,"modifiers":[]}]}]}`, sku, quantity)
+	return fmt.Sprintf(`{"intents":[{"kind":"edit","target":null,"words":null,"lines":[{"sku":%q,"quantity":%d,"modifiers":[],"notes":[]}]}]}`, sku, quantity)
 }
 
 var agent = dialog.NewAgent(demo.Menu())

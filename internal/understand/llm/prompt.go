@@ -21,7 +21,7 @@ Each intent has a kind:
 - off_menu: the caller wants something that is not listed. Put their name for it in words. Never substitute another item.
 - unclear: you cannot tell what they want, or two items fit equally. Never guess.
 - done: they have finished ordering. person: they want a member of staff. chat: nothing to order, such as a question or a yes.
-Use only the listed SKUs and option ids. List only modifiers that the caller named. For a refusal, without is true. amount is light or extra; part is a half or side; count is the number of portions; an option's own choices go in its modifiers.`
+Use only the listed SKUs and option ids. List only modifiers that the caller named. For a refusal, without is true. amount is light or extra; part is a half or side; count is the number of portions; an option's own choices go in its modifiers. Leave notes empty unless the menu explains them.`
 
 const (
 	maxItems = 10
@@ -42,6 +42,9 @@ func prompt(m *menu.Menu, index *retrieval.Index, h understand.Hearing) string {
 		}
 		b.WriteByte('\n')
 		writeGroups(&b, item.Groups, options, 1)
+	}
+	if m.Notes {
+		b.WriteString(noteRules)
 	}
 	cart, _ := json.Marshal(append(order.Cart{}, h.Context.Cart...)) // plain data cannot fail
 	fmt.Fprintf(&b, "Cart: %s\nThe agent asked for: %s", cart, h.Context.Asked.Kind)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"voiced/internal/english"
+	"voiced/internal/linenote"
 	"voiced/internal/understand"
 	"voiced/menu"
 	"voiced/order"
@@ -23,6 +24,7 @@ type Proposer struct {
 	client *Client
 	menu   *menu.Menu
 	index  *retrieval.Index
+	notes  func() *linenote.Book
 
 	mu      sync.Mutex
 	current *request
@@ -40,7 +42,7 @@ type request struct {
 
 // ForCall returns the proposer for one call on a menu.
 func (c *Client) ForCall(m *menu.Menu, index *retrieval.Index) *Proposer {
-	return &Proposer{client: c, menu: m, index: index}
+	return &Proposer{client: c, menu: m, index: index, notes: sync.OnceValue(func() *linenote.Book { return linenote.New(m) })}
 }
 
 func (p *Proposer) wanted(h understand.Hearing) bool {
@@ -104,7 +106,7 @@ func (p *Proposer) Refine(_ context.Context, h understand.Hearing) understand.He
 	select {
 	case <-r.done:
 		if why = r.failure; why == "" {
-			h.Intents, why = merge(h, r.content)
+			h.Intents, why = merge(p.notes(), h, r.content)
 		}
 	case <-time.After(p.client.cfg.Timeout):
 	}
@@ -121,14 +123,14 @@ func (p *Proposer) Refine(_ context.Context, h understand.Hearing) understand.He
 // aboutCart are the parser's intents that the model's replace.
 var aboutCart = []order.IntentKind{order.IntentEdit, order.IntentClarify, order.IntentPick, order.IntentOffMenu, order.IntentNotInCart, order.IntentUnclear}
 
-func merge(h understand.Hearing, content string) ([]order.Intent, failure) {
+func merge(notes *linenote.Book, h understand.Hearing, content string) ([]order.Intent, failure) {
 	var a answer
 	if json.Unmarshal([]byte(content), &a) != nil {
 		return h.Intents, malformed
 	}
 	var proposed []order.Intent
 	for _, p := range a.Intents {
-		if !slices.Contains(proposable, p.Kind) {
+		if !slices.Contains(proposable, p.Kind) || !ownNotes(notes, h, p.Edit) {
 			return h.Intents, unusable
 		}
 		intent := order.Intent{Kind: p.Kind}
