@@ -117,6 +117,7 @@ var news = map[string]string{
 	store.ReasonUndecided: "their order still waits for a manager",
 	store.ReasonRefused:   "the kitchen's system refused their order, so it is cancelled",
 	store.ReasonCancelled: "staff cancelled their order",
+	store.ReasonNoLink:    "their order is not paid: its payment link may not have reached them",
 }
 
 func describe(b branch.Branch, t store.Task) string {

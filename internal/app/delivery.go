@@ -4,11 +4,15 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"sync"
+	"time"
 
 	"voiced/internal/courier"
 	"voiced/internal/egress"
 	"voiced/internal/secret"
+	"voiced/internal/sms"
+	"voiced/internal/store"
 	"voiced/kitchen/delivery"
 	"voiced/kitchen/delivery/webhook"
 )
@@ -17,6 +21,7 @@ import (
 func receiverKinds() []delivery.Kind {
 	return []delivery.Kind{
 		webhook.Kind(),
+		sms.Kind(),
 	}
 }
 
@@ -46,6 +51,7 @@ func (s DeliverySettings) Courier(log *slog.Logger) (courier.Config, error) {
 // deliveries is the server's courier, and the work that calls leave behind for it.
 type deliveries struct {
 	*courier.Service
+	texts *sms.Service
 	// stopping ends when the server is closed, which then waits for the errands.
 	stopping context.Context
 	errands  sync.WaitGroup
@@ -56,9 +62,11 @@ func (a *App) openDeliveries() error {
 	if err != nil {
 		return err
 	}
-	cfg.Timing = a.cfg.DeliveryTiming
+	cfg.Timing, cfg.Handlers = a.cfg.DeliveryTiming, map[store.TimerKind]store.Handler{} // filled below, as handlers need the courier
 	stopping, stop := context.WithCancel(context.Background())
 	a.deliveries = &deliveries{Service: courier.New(a.store, cfg), stopping: stopping}
+	a.deliveries.texts = &sms.Service{Store: a.store, Receivers: a.deliveries, PublicURL: a.cfg.PublicURL, Now: time.Now, Log: a.cfg.Log}
+	maps.Copy(cfg.Handlers, a.deliveries.texts.Handlers())
 	a.closers = append(a.closers, a.deliveries.errands.Wait, stop) // which run backward
 	return nil
 }

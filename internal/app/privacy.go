@@ -25,8 +25,9 @@ func (a *App) expire(ctx context.Context) {
 		branches, err := a.store.Branches(ctx)
 		err = errors.Join(err, a.store.DropExpiredAccess(ctx))
 		for _, b := range branches {
-			_, failed := a.store.ExpireCalls(ctx, b.ID, time.Now().Add(-b.Retention()))
-			err = errors.Join(err, failed)
+			before := time.Now().Add(-b.Retention())
+			_, failed := a.store.ExpireCalls(ctx, b.ID, before)
+			err = errors.Join(err, failed, a.store.ExpireSMS(ctx, b.ID, before))
 		}
 		if err != nil && ctx.Err() == nil {
 			a.cfg.Log.Warn("old transcripts or sessions were not erased, and will be tried again", "error", err)

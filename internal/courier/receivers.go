@@ -114,14 +114,15 @@ func (s *Service) Receiver(ctx context.Context, receiverID string) (delivery.Rec
 	if r.Sealed == nil {
 		return closed{Outcome: delivery.Refused, RetryAfter: delivery.Never, Detail: "the receiver was removed"}, nil
 	}
-	receiver, unopened := s.open(r)
+	receiver, unopened := s.Open(r)
 	if unopened != nil { // another node may have the key, or know the kind
 		receiver = closed{Outcome: delivery.Refused, Detail: unopened.Error()}
 	}
 	return receiver, nil
 }
 
-func (s *Service) open(r store.Receiver) (delivery.Receiver, error) {
+// Open returns a stored receiver, ready to use, or why it cannot be. Its error quotes no secret.
+func (s *Service) Open(r store.Receiver) (delivery.Receiver, error) {
 	kind, err := s.kind(r.Kind)
 	if err != nil {
 		return nil, err
@@ -151,7 +152,7 @@ func (s *Service) TestReceiver(ctx context.Context, branchID, name, actor string
 	if i < 0 {
 		return delivery.Result{}, fmt.Errorf("%w: %.70q", store.ErrNoReceiver, name)
 	}
-	receiver, err := s.open(all[i])
+	receiver, err := s.Open(all[i])
 	if err != nil {
 		return delivery.Result{}, err
 	}

@@ -87,6 +87,7 @@ func (s *Store) EraseCalls(ctx context.Context, branchID, actor string, callIDs 
 			UPDATE private_texts SET text = NULL
 			WHERE text IS NOT NULL AND ref = ANY (ARRAY(SELECT own.ref FROM calls c, LATERAL (`+refsOfCall+`) own WHERE c.id = ANY ($1)))`, callIDs)
 		batch.Queue(`DELETE FROM recordings WHERE call_id = ANY ($1)`, callIDs)
+		batch.Queue(`UPDATE sms SET number = NULL, body = NULL WHERE order_id = ANY (ARRAY(SELECT id FROM orders WHERE call_id = ANY ($1)))`, callIDs)
 		batch.Queue(`
 			WITH kept AS MATERIALIZED (
 				SELECT key, decode(convert_from(answer, 'UTF8')::json->>'body', 'base64') AS body FROM first_answers WHERE answer LIKE '{"status":2%'

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -44,6 +45,8 @@ func (s *Store) AddReceiver(ctx context.Context, r Receiver, actor string) error
 			SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10 WHERE (SELECT count(*) FROM receivers WHERE branch_id = $2 AND sealed IS NOT NULL) < $11`,
 			r.ID, r.Branch, r.Name, r.Kind, r.Host, r.Sealed, r.Deduplicates, r.CancelOnRefusal, r.MaxAttempts, r.DeadlineMinutes, MaxReceivers)
 		switch {
+		case sqlState(err) == uniqueViolation && strings.Contains(err.Error(), "receivers_one_sms"):
+			return errors.New("the branch already has a receiver that sends texts: remove that one first")
 		case sqlState(err) == uniqueViolation:
 			return fmt.Errorf("the branch already has a receiver named %s", r.Name)
 		case err == nil && tag.RowsAffected() == 0:

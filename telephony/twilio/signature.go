@@ -1,15 +1,11 @@
 package twilio
 
 import (
-	"crypto/hmac"
-	"crypto/sha1"
-	"encoding/base64"
 	"errors"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
+
+	"voiced/internal/twilioapi"
 )
 
 var (
@@ -41,52 +37,8 @@ func (s *server) verify(r *http.Request, base url.URL, form url.Values) error {
 		return errNoAuthToken
 	case signature == "":
 		return errUnsigned
+	case !twilioapi.Signed(s.AuthToken, base, r, form):
+		return errBadSignature
 	}
-	// What follows the URL's path in the signed text. Twilio's own libraries
-	// disagree on a repeated field, and it may sign an upgrade with a slash.
-	tails := []string{"", "/"}
-	if form != nil {
-		tails = []string{signedFields(form, distinctValues), signedFields(form, firstValue)}
-	}
-	for _, u := range []url.URL{base, togglePort(base)} {
-		for _, tail := range tails {
-			if hmac.Equal([]byte(signature), []byte(sign(s.AuthToken, u.String()+r.URL.RequestURI()+tail))) {
-				return nil
-			}
-		}
-	}
-	return errBadSignature
-}
-
-func sign(authToken, text string) string {
-	mac := hmac.New(sha1.New, []byte(authToken))
-	mac.Write([]byte(text))
-	return base64.StdEncoding.EncodeToString(mac.Sum(nil))
-}
-
-func signedFields(form url.Values, pick func([]string) []string) string {
-	var b strings.Builder
-	for _, name := range slices.Sorted(maps.Keys(form)) {
-		for _, value := range pick(form[name]) {
-			b.WriteString(name)
-			b.WriteString(value)
-		}
-	}
-	return b.String()
-}
-
-func distinctValues(v []string) []string { return slices.Compact(slices.Sorted(slices.Values(v))) }
-func firstValue(v []string) []string     { return v[:1] }
-
-// togglePort drops the port, or adds the scheme's own: Twilio signs either form.
-func togglePort(u url.URL) url.URL {
-	switch {
-	case u.Port() != "":
-		u.Host = strings.TrimSuffix(u.Host, ":"+u.Port())
-	case u.Scheme == "https", u.Scheme == "wss":
-		u.Host += ":443"
-	default:
-		u.Host += ":80"
-	}
-	return u
+	return nil
 }

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"voiced/internal/twilioapi"
 	"voiced/telephony"
 )
 
@@ -140,18 +141,8 @@ func parsePublicURL(raw string) (*url.URL, error) {
 	return u, nil
 }
 
-// base returns this server's URL as Twilio knows it. A forged header gains
-// nothing, for the signature covers the URL.
-func (s *server) base(r *http.Request) url.URL {
-	if s.public != nil {
-		return *s.public
-	}
-	proto, _, _ := strings.Cut(r.Header.Get("X-Forwarded-Proto"), ",")
-	if r.TLS != nil || proto == "https" || proto == "wss" {
-		return url.URL{Scheme: "https", Host: r.Host}
-	}
-	return url.URL{Scheme: "http", Host: r.Host}
-}
+// base returns this server's URL as Twilio knows it.
+func (s *server) base(r *http.Request) url.URL { return twilioapi.Base(s.public, r) }
 
 // socketBase is base with the scheme wss, or ws.
 func (s *server) socketBase(r *http.Request) url.URL {

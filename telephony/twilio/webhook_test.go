@@ -6,14 +6,17 @@ import (
 	"encoding/xml"
 	"errors"
 	"log/slog"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 
+	"voiced/internal/twilioapi"
 	"voiced/telephony"
 )
 
@@ -46,11 +49,20 @@ func post(s *server, target, form string, header ...string) *httptest.ResponseRe
 	return w
 }
 
+var sign = twilioapi.Sign
+
+func signedFields(form url.Values) (text string) {
+	for _, name := range slices.Sorted(maps.Keys(form)) {
+		text += name + form.Get(name)
+	}
+	return text
+}
+
 // twiML signs and posts a form, and returns the answer.
 func twiML(t *testing.T, s *server, target string, form url.Values) (r response) {
 	t.Helper()
 	target, _, _ = strings.Cut(target, "#")
-	w := post(s, target, form.Encode(), "X-Twilio-Signature", sign(authToken, target+signedFields(form, firstValue)))
+	w := post(s, target, form.Encode(), "X-Twilio-Signature", sign(authToken, target+signedFields(form)))
 	if err := xml.Unmarshal(w.Body.Bytes(), &r); err != nil {
 		t.Fatalf("%d %s: %v", w.Code, w.Body, err)
 	}
@@ -60,8 +72,8 @@ func twiML(t *testing.T, s *server, target string, form url.Values) (r response)
 func TestSignatureVectors(t *testing.T) {
 	form := url.Values{"From": {"+15550100"}, "CallSid": {"CA1"}}
 	for text, want := range map[string]string{
-		"https://a.example/voice" + signedFields(form, distinctValues): "jUbaSJzxiKaFjvtBEbtJzRNUXsI=",
-		"wss://a.example/media": "7MYw1y9TJsUUJAqrbkOxXDGXlDw=",
+		"https://a.example/voice" + signedFields(form): "jUbaSJzxiKaFjvtBEbtJzRNUXsI=",
+		"wss://a.example/media":                        "7MYw1y9TJsUUJAqrbkOxXDGXlDw=",
 	} {
 		if got := sign(authToken, text); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)

@@ -47,6 +47,9 @@ func describe(t store.Task) (title, advice, done string) {
 		return fmt.Sprintf("%s may not have %sticket #%d", t.Receiver, parcels[t.Reason], t.Number),
 			"Look first: sending it again could double it.", "It is there"
 	case store.TaskTellCaller:
+		if t.Reason == store.ReasonNoLink {
+			return fmt.Sprintf("The payment link for order #%d may not have arrived", t.Number), "They cannot pay without it (" + t.Detail + "). Call them.", "Called them"
+		}
 		return fmt.Sprintf("Tell the caller: order #%d %s", t.Number, news[t.Reason]), "They have not heard. Call them.", "Told them"
 	case store.TaskMessage:
 		return "A caller left a message", "", "Done"
