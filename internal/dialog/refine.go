@@ -22,12 +22,18 @@ func (d *Dialog) warm(words string, c understand.Context) {
 		return
 	}
 	h := understand.Hearing{Words: words, Context: c, Intents: d.cfg.Agent.parser.Parse(words, c)}
+	if h.Personal() {
+		return
+	}
 	for _, r := range d.cfg.Refiners {
 		r.Warm(h)
 	}
 }
 
 func (d *Dialog) refine(ctx context.Context, h understand.Hearing) understand.Hearing {
+	if h.Personal() {
+		return h
+	}
 	for _, r := range d.cfg.Refiners {
 		h = r.Refine(ctx, h)
 	}

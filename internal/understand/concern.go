@@ -20,9 +20,8 @@ func (t *turn) offMenuSignals(kind string) hits {
 
 // needsPerson reports a request for staff, or a matter that is theirs.
 func (t *turn) needsPerson() (order.HandoffReason, bool) {
-	excuses := signals.all(t.tokens).of("no_person")
 	h, ok := hits(keep(t.offMenuSignals("person"), func(h hit) bool {
-		return h.detail != string(order.HandoffAsked) || !some(excuses, func(e hit) bool { return e.overlaps(h.span) })
+		return h.detail != string(order.HandoffAsked) || !some(signals.all(t.tokens).of("no_person"), func(e hit) bool { return e.overlaps(h.span) })
 	})).first("person")
 	if !ok {
 		return "", false

@@ -80,6 +80,10 @@ func (r *reader) answer(others []order.Intent) (order.IntentKind, bool) {
 	no := r.said(cueDeny) || r.said(cueNo) && !r.affirmedAfterNo()
 	changed := len(r.edits) > 0
 	switch {
+	case r.settledByHandover():
+		return "", false
+	case r.asked(order.AskAddressRight, order.AskPickup, order.AskLater, order.AskTexts):
+		return r.plainAnswer(yes, no)
 	case r.asked(order.AskWhich):
 		restated := r.understood && len(others) == 0 && r.guessStands()
 		return order.IntentNo, len(r.picked) == 0 && (no || restated || r.replacesOffer())
@@ -179,7 +183,7 @@ func (r *reader) holdsOn(busy bool) bool {
 
 // onlyTalk reports a turn that asked for nothing, and needs no "sorry?".
 func (r *reader) onlyTalk() bool {
-	if r.asked(order.AskChoice, order.AskWhich, order.AskName, order.AskPhone) && !r.Held && !r.said(cueChat) {
+	if r.asked(order.AskChoice, order.AskWhich, order.AskName, order.AskPhone, order.AskAddress, order.AskPostcode, order.AskTime) && !r.Held && !r.said(cueChat) {
 		return false
 	}
 	wishesNothing := r.verb == cueWant || r.negated && r.asked(order.AskMore)

@@ -5,6 +5,7 @@
 //
 //	concern.go   take out what needs a person, and what no caller may ask; allergy.go,
 //	             earlier.go, phone.go and name.go take out what they are named for
+//	handover.go  take out pickup or delivery, an address (doorstep.go), a time (when.go) and a note (ordernote.go)
 //	which.go     take out the answer to "this or that?"
 //	mend.go      put right numbers and cues that were misheard
 //	lattice.go   cut the rest into chunks: names on the menu and English cues (data/cues.txt)
@@ -78,6 +79,12 @@ type turn struct {
 	// pickedAll is true for "both", and false if the words left several in doubt.
 	pickedAll bool
 	inPlay    map[*menu.Group]bool
+	// ending is how finished the turn sounds, if it ends in or partway through an address, a time or the like.
+	ending *Completeness
+	// quoted is true for the words of a note, when they are tried as an order.
+	quoted bool
+	// upselling is true if the question is an upsell, which is read as an AskWhich.
+	upselling bool
 }
 
 // Parse says what the words mean. It returns nil only if there are none.
@@ -106,10 +113,24 @@ func (p *Parser) parse(words string, c Context) ([]order.Intent, *reader) {
 	if len(t.tokens) == 0 && len(all) > 0 {
 		return []order.Intent{{Kind: order.IntentWait}}, nil
 	}
+	if c.Asked.Kind != order.AskUpsell || len(c.Asked.Readings) != 1 {
+		return t.parse()
+	}
+	t.Asked.Kind, t.upselling = order.AskWhich, true
+	intents, best := t.parse()
+	return answerToUpsell(intents, c.Asked.Readings[0]), best
+}
+
+func (t *turn) parse() ([]order.Intent, *reader) {
+	phrases, length := handoverPhrases.all(t.tokens), len(t.tokens)
+	t.takeOrderNote(phrases)
 	if reason, ok := t.needsPerson(); ok {
 		return []order.Intent{{Kind: order.IntentPerson, Reason: reason}}, nil
 	}
-	t.takeEarlier()
+	if t.takeEarlier(); len(t.tokens) != length {
+		phrases = handoverPhrases.all(t.tokens)
+	}
+	t.takeHandover(phrases)
 	t.takePhone()
 	t.takeAllergies()
 	t.takeForbidden()
@@ -135,7 +156,8 @@ func saying(kind order.IntentKind, words string) order.Intent {
 func withoutFillers(all []english.Token) []english.Token {
 	var kept []english.Token
 	for i, t := range all {
-		if english.Filler(t.Text) {
+		inCode := t.Joined || i+1 < len(all) && all[i+1].Joined // "EH1 1ER".
+		if english.Filler(t.Text) && !inCode {
 			continue
 		}
 		if i > 0 && english.Filler(all[i-1].Text) && t.Pause != english.Stop {

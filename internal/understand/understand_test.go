@@ -74,7 +74,7 @@ func play(t *testing.T, command string, m *menu.Menu, agent *dialog.Agent, turns
 		if command == "weigh" && i == len(turns)-1 {
 			s := call.State()
 			c := understand.Context{Cart: s.Cart, Focus: s.Focus, Asked: s.Asked, Mentioned: s.Mentioned}
-			return []string{"open", "complete", "unfinished", "backchannel"}[understand.New(m).Weigh(words, c)]
+			return []string{"open", "complete", "unfinished", "backchannel", "unplaced"}[understand.New(m).Weigh(words, c)]
 		}
 		if err := call.Say(t.Context(), words); err != nil {
 			t.Fatal(err)
@@ -126,6 +126,12 @@ func showIntent(i order.Intent) string {
 				words += fmt.Sprint(" ", named)
 			}
 		}
+	case order.IntentAddress:
+		if i.Lacks != "" {
+			words += " (no " + string(i.Lacks) + ")"
+		}
+	case order.IntentTime:
+		words = showWhen(i.When)
 	case order.IntentStatus:
 		words = fmt.Sprint(i.Number)
 	}

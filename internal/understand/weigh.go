@@ -48,6 +48,8 @@ func (p *Parser) Weigh(words string, c Context) Completeness {
 		return some(intents, func(i order.Intent) bool { return slices.Contains(kinds, i.Kind) })
 	}
 	switch {
+	case r != nil && r.ending != nil:
+		return *r.ending
 	case cutOff(tokens):
 		return Unfinished
 	case r == nil:
@@ -64,7 +66,7 @@ func (p *Parser) Weigh(words string, c Context) Completeness {
 			return Unplaced
 		}
 		return Open
-	case has(order.IntentNo) && c.Asked.Kind == order.AskConfirm, has(order.IntentAllergy):
+	case has(order.IntentNo) && r.asked(order.AskConfirm, order.AskAddressRight, order.AskLater), has(order.IntentAllergy):
 		return Open // What is wrong, or another allergen, often follows.
 	case has(order.IntentAsk):
 		if last.Asked || len(tokens) > 3 && some(intents, func(i order.Intent) bool { return len(i.Inquiry.SKUs) > 0 }) {
