@@ -80,6 +80,7 @@ func (b *builder) item(place string, f *fileItem) *Item {
 		Includes:    b.names(place+".includes", f.Includes),
 	}
 	item.Pronunciation = b.tidy(place+".pronunciation", &f.Pronunciation, maxName)
+	item.SquareVariation = b.tidy(place+".square_variation", &f.SquareVariation, maxName)
 	if item.Price < 0 {
 		b.add(place+".base_price", "%s is negative", f.BasePrice)
 	}

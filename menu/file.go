@@ -36,6 +36,8 @@ type fileItem struct {
 	Includes      []string  `json:"includes,omitempty" jsonschema_description:"Ids of the options that come on it at no charge."`
 	Combo         string    `json:"combo,omitempty" jsonschema_description:"The SKU that 'make it a combo' moves to."`
 	Pronunciation string    `json:"pronunciation,omitempty" jsonschema_description:"The name spelled as it sounds, for the voice."`
+
+	SquareVariation string `json:"square_variation,omitempty" jsonschema_description:"Its id in Square's catalog, unless its sizes have them."`
 }
 
 type fileGroup struct {
@@ -58,6 +60,9 @@ type fileOption struct {
 	Allergens     *[]string `json:"allergens,omitempty" jsonschema_description:"Absent means not known. An empty list means none."`
 	Groups        []string  `json:"modifier_groups,omitempty" jsonschema_description:"Ids of the further choices that it opens."`
 	Pronunciation string    `json:"pronunciation,omitempty" jsonschema_description:"The name spelled as it sounds, for the voice."`
+
+	SquareVariation string `json:"square_variation,omitempty" jsonschema_description:"For a size, the id in Square's catalog of the item in that size."`
+	SquareModifier  string `json:"square_modifier,omitempty" jsonschema_description:"Its id as a modifier in Square's catalog."`
 }
 
 type fileFact struct {

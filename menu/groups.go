@@ -77,6 +77,8 @@ func (b *builder) option(place string, f *fileOption) *Option {
 		Allergens: b.allergens(place, f.Allergens),
 	}
 	o.Pronunciation = b.tidy(place+".pronunciation", &f.Pronunciation, maxName)
+	o.SquareVariation = b.tidy(place+".square_variation", &f.SquareVariation, maxName)
+	o.SquareModifier = b.tidy(place+".square_modifier", &f.SquareModifier, maxName)
 	o.ExtraPrice = b.money(place+".extra_price", f.ExtraPrice, o.Price)
 	o.HalfPrice = b.money(place+".half_price", f.HalfPrice, half(o.Price))
 	return o

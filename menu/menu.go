@@ -47,6 +47,8 @@ type Item struct {
 	// Combo is the item that "make it a combo" moves to, or nil.
 	Combo         *Item
 	Pronunciation string
+	// SquareVariation is its id in Square's catalog, unless its sizes have them.
+	SquareVariation string
 }
 
 // Group is one choice to make about an item or an option.
@@ -78,6 +80,8 @@ type Option struct {
 	// Groups are the further choices that this option opens.
 	Groups        Groups
 	Pronunciation string
+	// SquareVariation is the id in Square's catalog of the item in this size, and SquareModifier that of any other option.
+	SquareVariation, SquareModifier string
 }
 
 // Fact is something that the owner wants callers told, in the owner's words.

@@ -94,6 +94,7 @@ func (f *File) entries() []entry {
 		all = append(all, entry{"item", i.SKU, i.Name, []string{
 			"Name", i.Name, "Said as", i.Pronunciation, "Price", i.BasePrice, "Category", i.Category, "Other names", list(i.Aliases), "Description", i.Description,
 			"Allergens", Allergens(i.Allergens), "Tags", list(i.Tags), "Choices", list(i.Groups), "Comes with", list(i.Includes), "Combo", i.Combo,
+			"Square id", i.SquareVariation,
 		}})
 	}
 	for _, g := range f.Groups {
@@ -110,7 +111,7 @@ func (f *File) entries() []entry {
 		for _, o := range g.Options {
 			all = append(all, entry{"option", g.ID + "\n" + o.ID, fmt.Sprintf("%s (%s)", o.Name, g.Title()), []string{
 				"Name", o.Name, "Said as", o.Pronunciation, "Price", o.Price, "Price of extra", o.ExtraPrice, "Price on a half", o.HalfPrice,
-				"Other names", list(o.Aliases), "Allergens", Allergens(o.Allergens), "Choices", list(o.Groups),
+				"Other names", list(o.Aliases), "Allergens", Allergens(o.Allergens), "Choices", list(o.Groups), "Square id", o.SquareVariation + o.SquareModifier,
 			}})
 		}
 	}

@@ -52,6 +52,8 @@ type Item struct {
 	Includes      []string  `json:"includes,omitempty"`
 	Combo         string    `json:"combo,omitempty"`
 	Pronunciation string    `json:"pronunciation,omitempty"`
+
+	SquareVariation string `json:"square_variation,omitempty"`
 }
 
 // Group is a menu.Group as the file has it.
@@ -76,6 +78,9 @@ type Option struct {
 	Allergens     *[]string `json:"allergens,omitempty" jsonschema_description:"Absent means not known. An empty list means none."`
 	Groups        []string  `json:"modifier_groups,omitempty"`
 	Pronunciation string    `json:"pronunciation,omitempty"`
+
+	SquareVariation string `json:"square_variation,omitempty"`
+	SquareModifier  string `json:"square_modifier,omitempty"`
 }
 
 // Fact is a menu.Fact as the file has it.

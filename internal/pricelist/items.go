@@ -100,10 +100,12 @@ func (r *reader) item(sku string, d *dish) menuedit.Item {
 		item.Aliases = appendFilled(appendFilled(item.Aliases, row.aliases...), row.numberAlias())
 		item.Groups = appendFilled(item.Groups, r.setsOf(row)...)
 		item.Tags = slices.DeleteFunc(slices.Clone(item.Tags), func(tag string) bool { return !slices.Contains(row.tags, tag) })
+		item.Includes = appendFilled(item.Includes, row.includes...)
 		alike = alike && reflect.DeepEqual(row.allergens, first.allergens)
 
 		name := cmp.Or(row.size, "Regular")
 		o := option(unique(ids, slug(name)), name)
+		o.SquareVariation = row.variation
 		if o.Allergens = row.allergens; row.price > cheapest.price {
 			o.Price = r.currency.Format(row.price - cheapest.price)
 		}
@@ -127,6 +129,8 @@ func (r *reader) item(sku string, d *dish) menuedit.Item {
 	if len(d.rows) > 1 {
 		item.Groups = append([]string{sizes.ID}, item.Groups...)
 		r.File.Groups = append(r.File.Groups, sizes)
+	} else {
+		item.SquareVariation = first.variation
 	}
 	return item
 }

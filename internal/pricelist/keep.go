@@ -12,7 +12,9 @@ import (
 // A row's own number or code is no proof, since a new dish may take it over, and must not inherit allergens.
 func (l *List) matches(old *menuedit.File) map[*menuedit.Item]*menuedit.Item {
 	pairs, used := map[*menuedit.Item]*menuedit.Item{}, map[*menuedit.Item]bool{}
+	inSquare := squareIDs(old, l.File)
 	for _, key := range []func(*menuedit.Item) string{
+		func(i *menuedit.Item) string { return inSquare[i] },
 		func(i *menuedit.Item) string { return i.SKU + "\n" + fold(i.Name) },
 		func(i *menuedit.Item) string {
 			if l.lasting[i.SKU] {
@@ -190,7 +192,9 @@ func (l *List) keepChoices(old *menuedit.File, pairs map[*menuedit.Item]*menuedi
 				item.Groups = append(item.Groups, id)
 			}
 		}
-		item.Includes = slices.DeleteFunc(slices.Clone(was.Includes), func(id string) bool { return !offered(id) })
+		if !l.hasIncludes {
+			item.Includes = slices.DeleteFunc(slices.Clone(was.Includes), func(id string) bool { return !offered(id) })
+		}
 		if stayed[was.Combo] {
 			item.Combo = was.Combo
 		}

@@ -4,6 +4,7 @@
 // columns.go and table.go find the header, rows.go reads the rows under it, prices.go their
 // amounts, names.go and sizes.go their names, and modifiers.go a sheet of
 // options. items.go puts these together, and keep.go adds what the owner has entered.
+// catalog.go takes the same rows from Square's API.
 package pricelist
 
 import (
@@ -34,6 +35,8 @@ type List struct {
 	lasting map[string]bool
 	// hasModifiers is true if the file lists options, and so replaces the branch's.
 	hasModifiers bool
+	// hasIncludes is true if it also says which come on an item.
+	hasIncludes bool
 }
 
 type reader struct {

@@ -20,6 +20,9 @@ type row struct {
 	price                 menu.Money
 	aliases, tags, sets   []string
 	allergens             *[]string
+	// variation is the tillID, if the till is Square. includes are options that come at no charge.
+	variation string
+	includes  []string
 }
 
 var (
@@ -83,7 +86,7 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 				category: cmp.Or(t.categoryOf(line), heading), description: cell(colDescription),
 				sku: cell(colSKU), tillID: cell(colTillID), number: cell(colNumber),
 				aliases: list(cell(colAliases)), tags: list(strings.ToLower(cell(colTags))), sets: appendFilled(nil, cell(colSets)),
-				allergens: r.allergens(place, cell(colAllergens)),
+				allergens: r.allergens(place, cell(colAllergens)), variation: line.Cell(slices.Index(t.folded, "token")),
 			})
 		}
 		rows = append(rows, last...)

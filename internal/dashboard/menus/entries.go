@@ -170,6 +170,7 @@ func (a area) setItem(r *web.Request, in apiItemEdit) (apiSaved, error) {
 	in.SKU = r.Param("sku")
 	return a.save(r, change(r, "set_item", in.Based, itemOf, func(old menuedit.Item) menuedit.Item {
 		item := in.Item
+		item.SquareVariation = cmp.Or(item.SquareVariation, old.SquareVariation) // which no form shows
 		if slices.Equal(slices.Sorted(slices.Values(item.Includes)), slices.Sorted(slices.Values(old.Includes))) {
 			item.Includes = old.Includes // A form lists them in the groups' order, which is no change.
 		}
@@ -217,7 +218,11 @@ func (a area) addOption(r *web.Request, in menuedit.Option) (apiSaved, error) {
 
 func (a area) setOption(r *web.Request, in apiOptionEdit) (apiSaved, error) {
 	in.ID = r.Param("option")
-	return a.save(r, change(r, "set_option", in.Based, optionOf, func(menuedit.Option) menuedit.Option { return in.Option }))
+	return a.save(r, change(r, "set_option", in.Based, optionOf, func(old menuedit.Option) menuedit.Option {
+		o := in.Option
+		o.SquareVariation, o.SquareModifier = cmp.Or(o.SquareVariation, old.SquareVariation), cmp.Or(o.SquareModifier, old.SquareModifier)
+		return o
+	}))
 }
 
 func (a area) removeOption(r *web.Request, in Based) (apiSaved, error) {
