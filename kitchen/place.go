@@ -180,6 +180,11 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 		if r := p.breach(o, b.Branch); r != nil {
 			return refused(*r), nil
 		}
+		if over, err := p.overCap(ctx, tx, o, b.Branch); err != nil {
+			return order.Outcome{}, err
+		} else if over {
+			return refused(order.Refusal{Reason: order.RefusedTooMany}), nil
+		}
 	}
 	short, err := orderbook.Hold(ctx, tx, &o, claims, p.At)
 	if err != nil {

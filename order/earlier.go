@@ -16,6 +16,11 @@ type Earlier struct {
 	Name      Private   `json:"name,omitzero"`
 	Phone     Private   `json:"phone,omitzero"`
 	Allergies []Allergy `json:"allergies,omitempty"`
+	Plan      Plan      `json:"plan,omitzero"`
+	// Bill is nil for an order with no charges, and for a cart.
+	Bill *Bill `json:"bill,omitempty"`
+	// PayBy is set if a StagePending waits for payment by a texted link.
+	PayBy time.Time `json:"pay_by,omitzero"`
 }
 
 // Allergy is what a caller said that they are allergic to.
@@ -31,7 +36,7 @@ type Stage string
 // The stages.
 const (
 	StageCart Stage = "cart"
-	// StagePending waits for a manager's approval.
+	// StagePending waits for a manager's approval, or for payment.
 	StagePending   Stage = "pending"
 	StagePlaced    Stage = "placed"
 	StagePreparing Stage = "preparing"

@@ -33,6 +33,12 @@ type Input struct {
 	SoldOut []string `json:"sold_out,omitempty"`
 	// Rules is the version of the branch's approval rules.
 	Rules string `json:"rules,omitempty"`
+	// Terms are set only when they differ from the last that the call was given.
+	Terms *Terms `json:"terms,omitempty"`
+	// Slot answers an InputTurn's IntentTime, or says that the order's own time can no longer be had.
+	Slot *Slot `json:"slot,omitempty"`
+	// Saved has the address that an InputTurn's IntentSameAddress means, if there is one.
+	Saved *Plan `json:"saved,omitempty"`
 	// Unstaffed is true when the call cannot be put through to a person.
 	Unstaffed bool `json:"unstaffed,omitempty"`
 	// Diverted is true while ordering is paused and callers are to go to staff.
@@ -109,6 +115,9 @@ type Event struct {
 	Earlier  *Earlier      `json:"earlier,omitempty"`
 	Wish     IntentKind    `json:"wish,omitempty"`
 	Number   int           `json:"number,omitempty"`
+	Plan     *Plan         `json:"plan,omitempty"`
+	Terms    *Terms        `json:"terms,omitempty"`
+	Bill     *Bill         `json:"bill,omitempty"`
 }
 
 // EventKind says what an Event is, and so which of its fields are set.
@@ -129,7 +138,17 @@ const (
 	EventSettled EventKind = "settled"
 	// EventFinished is "that's all".
 	EventFinished EventKind = "finished"
+	// EventReopened takes that back, for a caller who is to add something.
+	EventReopened EventKind = "reopened"
 	EventRefused  EventKind = "refused"
+)
+
+// Events of handover and the branch's rules.
+const (
+	// EventPlanned has the whole Plan, as a turn left it. Its Wish is IntentUndo if it takes a change back.
+	EventPlanned EventKind = "planned"
+	// EventTerms has the Terms that hold from here on.
+	EventTerms EventKind = "terms"
 )
 
 // Events of the conversation.
@@ -184,7 +203,7 @@ const (
 const (
 	// EventReadBack has the Digest of the order that is being read out.
 	EventReadBack EventKind = "read_back"
-	// EventConfirmed is consent to Digest, and EventWithdrawn to cancelling.
+	// EventConfirmed is consent to Digest, with the Bill if that has charges. EventWithdrawn is consent to cancelling.
 	EventConfirmed EventKind = "confirmed"
 	EventWithdrawn EventKind = "withdrawn"
 	// EventDecided has the kitchen's Outcome.
@@ -249,6 +268,30 @@ const (
 	RefusedStarted RefusalReason = "already_started"
 	// RefusedElsewhere is for an order that another call has placed or changed meanwhile.
 	RefusedElsewhere RefusalReason = "changed_elsewhere"
+)
+
+// Refusals by the branch's rules.
+const (
+	RefusedNoDelivery RefusalReason = "no_delivery"
+	RefusedZone       RefusalReason = "outside_zones"
+	RefusedMinimum    RefusalReason = "below_minimum"
+	// RefusedTooSoon, RefusedHours, RefusedTooFar and RefusedNoLater are for the time that an order is wanted for.
+	RefusedTooSoon RefusalReason = "too_soon"
+	RefusedHours   RefusalReason = "outside_hours"
+	RefusedTooFar  RefusalReason = "too_far_ahead"
+	RefusedNoLater RefusalReason = "no_later_orders"
+	// RefusedNotServed is an item that is off the menu at that time.
+	RefusedNotServed RefusalReason = "not_served"
+	// RefusedRepriced is a yes to a total that changed after it was read back.
+	RefusedRepriced RefusalReason = "repriced"
+	// RefusedNoUsual and RefusedNoAddress are for a number with no earlier order or delivery to go by.
+	RefusedNoUsual   RefusalReason = "no_usual"
+	RefusedNoAddress RefusalReason = "no_saved_address"
+	RefusedNoTexts   RefusalReason = "cannot_text"
+	// RefusedNoLink is an order that must be paid by a link which cannot be texted.
+	RefusedNoLink RefusalReason = "no_payment_link"
+	// RefusedTooMany is a new order from a number that is at the cap on open ones.
+	RefusedTooMany RefusalReason = "too_many_orders"
 )
 
 // Record is one step of a call, as the event log keeps it.

@@ -124,7 +124,7 @@ const (
 	// IntentTexts asks for text messages about the order, and IntentNoTexts for none.
 	IntentTexts   IntentKind = "texts"
 	IntentNoTexts IntentKind = "no_texts"
-	// IntentUsual is "the usual", or "same as last time".
+	// IntentUsual is "the usual", or "same as last time". The state machine is given that order in Lines.
 	IntentUsual IntentKind = "usual"
 )
 
@@ -182,6 +182,10 @@ const (
 	HandoffTaken HandoffReason = "taken"
 	// HandoffPaused is for a call while ordering is paused.
 	HandoffPaused HandoffReason = "paused"
+	// HandoffDelivery is for a caller who wants a delivery from a branch that makes none.
+	HandoffDelivery HandoffReason = "delivery"
+	// HandoffPayment is for an order that needs a payment link which cannot be texted.
+	HandoffPayment HandoffReason = "payment"
 )
 
 // Inquiry is a caller's question, with the menu entries that it names.

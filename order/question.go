@@ -1,5 +1,7 @@
 package order
 
+import "time"
+
 // Question is what the agent asked last, and so how to read the next words.
 type Question struct {
 	Kind QuestionKind `json:"kind"`
@@ -11,6 +13,8 @@ type Question struct {
 	Readings []Edit `json:"readings,omitempty"`
 	// Reason is why an AskPerson offers one.
 	Reason HandoffReason `json:"reason,omitempty"`
+	// At is the time that an AskLater offers, or zero for as soon as possible.
+	At time.Time `json:"at,omitzero"`
 }
 
 // QuestionKind says what a Question asks.

@@ -16,13 +16,13 @@ func (st *step) editCart() {
 	case st.said(order.IntentUndo):
 		st.undoTurn()
 	}
-	var edits []order.Edit
+	edits := st.usual()
 	for _, intent := range st.in.Intents {
 		if intent.Kind == order.IntentEdit || intent.Kind == order.IntentPick || intent.Kind == order.IntentClarify && len(intent.Lines) > 0 {
 			edits = append(edits, intent.Edit)
 		}
 	}
-	st.applyEdits(st.settle(edits))
+	st.applyEdits(st.settle(st.takeUpsell(edits)))
 }
 
 func (st *step) checkpoint() {
@@ -56,15 +56,18 @@ func (st *step) refusesWhole(e order.Edit) (order.Refusal, bool) {
 		return order.Refusal{Reason: order.RefusedNoLine}, true
 	case e.Target == 0 && len(e.Lines) == 0:
 		return order.Refusal{Reason: order.RefusedInvalid}, true
-	case st.in.Closed && len(st.before.Cart) == 0: // an order begun before closing may be finished
+	case st.in.Closed && len(st.before.Cart) == 0 && st.Terms.Opens.IsZero(): // an order begun before closing may be finished
 		return order.Refusal{Reason: order.RefusedClosed}, true
 	}
 	for _, line := range e.Lines {
 		if r, refused := st.guard.refusesLine(line); refused {
 			return r, true
 		}
-		if st.soldOut(line.SKU) && (i < 0 || st.Cart[i].SKU != line.SKU || line.Quantity > st.Cart[i].Quantity) {
+		switch more := i < 0 || st.Cart[i].SKU != line.SKU || line.Quantity > st.Cart[i].Quantity; {
+		case more && st.soldOut(line.SKU):
 			return order.Refusal{Reason: order.RefusedSoldOut, SKU: line.SKU}, true
+		case more && st.unserved(line.SKU):
+			return order.Refusal{Reason: order.RefusedNotServed, SKU: line.SKU}, true
 		}
 	}
 	return order.Refusal{}, false

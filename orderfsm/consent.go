@@ -10,13 +10,20 @@ import (
 	"voiced/order"
 )
 
-// digest names all that a caller agrees to: the order, under the branch's rules.
+// digest names all that a caller agrees to: the order and its charges, under the branch's rules.
 func (st *step) digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %q", st.content(st.State), st.in.Rules))
+	agreed := fmt.Appendf(nil, "%s %q", st.content(st.State), st.in.Rules)
+	for _, c := range st.price(st.State).Charges {
+		agreed = fmt.Appendf(agreed, " %s %q %d", c.Kind, c.Name, c.Amount)
+	}
+	if st.PaysByLink(st.State) {
+		agreed = append(agreed, " by link"...)
+	}
+	sum := sha256.Sum256(agreed)
 	return hex.EncodeToString(sum[:])
 }
 
-// content names an order: the food, its prices and whose it is.
+// content names an order: the food, its prices, whose it is and its plan.
 func (m *Machine) content(s State) string {
 	parts := []string{fmt.Sprintf("order %q %s name %q phone %q", s.OrderID, m.menu.Currency, s.Name.Ref, s.Phone.Ref)}
 	for _, allergy := range s.Allergies {
@@ -25,9 +32,27 @@ func (m *Machine) content(s State) string {
 	for _, line := range order.Merge(m.menu, s.Cart.Lines()) {
 		parts = append(parts, fmt.Sprintf("line %s %d %d", line.Key(m.menu), line.Quantity, line.Price(m.menu)))
 	}
+	parts = append(parts, planParts(s.Plan)...)
 	slices.Sort(parts)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
 	return hex.EncodeToString(sum[:])
+}
+
+// planParts leaves out what is at its default, so that stored digests keep their meaning.
+func planParts(p order.Plan) (parts []string) {
+	if p.Delivery() {
+		parts = append(parts, fmt.Sprintf("delivery %q %q", p.Street.Ref, p.Postcode.Ref))
+	}
+	if !p.At.IsZero() {
+		parts = append(parts, fmt.Sprintf("at %d", p.At.Unix()))
+	}
+	if !p.Note.IsZero() {
+		parts = append(parts, fmt.Sprintf("note %q", p.Note.Ref))
+	}
+	if p.Texts == order.ConsentGiven {
+		parts = append(parts, "texts")
+	}
+	return parts
 }
 
 // Stands reports whether the order is placed, and unchanged since.
@@ -37,10 +62,19 @@ func (m *Machine) Stands(s State) bool { return s.Placed != nil && s.Placed.cont
 func (st *step) clearYes() bool {
 	harmless := []order.Topic{order.TopicWait, order.TopicPayment, order.TopicAddress, order.TopicHours, order.TopicNumber}
 	return st.said(order.IntentYes) &&
-		st.only(order.IntentYes, order.IntentChat, order.IntentDone, order.IntentGoodbye, order.IntentAsk, order.IntentName) &&
+		st.only(order.IntentYes, order.IntentChat, order.IntentDone, order.IntentGoodbye, order.IntentAsk, order.IntentName,
+			order.IntentPickup, order.IntentDelivery, order.IntentTime, order.IntentTexts, order.IntentNoTexts) &&
 		!slices.ContainsFunc(st.events, func(e order.Event) bool {
-			return e.Kind != order.EventSpoke && e.Kind != order.EventRetracted && (e.Kind != order.EventInquired || !slices.Contains(harmless, e.Inquiry.Topic))
-		})
+			switch e.Kind {
+			case order.EventSpoke, order.EventRetracted, order.EventTerms:
+				return false
+			case order.EventInquired:
+				return !slices.Contains(harmless, e.Inquiry.Topic)
+			case order.EventPlanned: // "yes, for pickup" only says it again
+				return !slices.Equal(planParts(st.Plan), planParts(st.before.Plan))
+			}
+			return true
+		}) && !st.planOpen(st.State)
 }
 
 // SecondMark stands for the warning of a second order as Digest does for the
@@ -51,25 +85,33 @@ func (s State) SecondMark() string { return "second " + s.Digest }
 func (st *step) confirm() bool {
 	second := st.before.Asked.Kind == order.AskSecond
 	if digest := st.digest(); digest != st.Digest || !second && digest != st.in.Heard {
-		st.refuse(order.Refusal{Reason: order.RefusedNotHeard})
+		why := order.RefusedNotHeard
+		if st.in.Heard == st.Digest && st.price(st.State).Total != st.price(st.before).Total {
+			why = order.RefusedRepriced
+		}
+		st.refuse(order.Refusal{Reason: why})
 		return false
 	}
 	if second && st.in.Heard != st.SecondMark() || !second && st.repeats() {
 		st.ask(order.Question{Kind: order.AskSecond})
 		return true
 	}
-	st.emit(order.Event{Kind: order.EventConfirmed, Digest: st.Digest})
-	st.place(st.Cart, st.Digest, false)
+	yes, bill := order.Event{Kind: order.EventConfirmed, Digest: st.Digest}, st.price(st.State)
+	if len(bill.Charges) > 0 {
+		yes.Bill = &bill
+	}
+	st.emit(yes)
+	st.place(st.Cart, bill, st.Digest, false)
 	return true
 }
 
 func (st *step) withdraw() {
 	digest := "cancel " + st.Placed.content
 	st.emit(order.Event{Kind: order.EventWithdrawn, Digest: digest})
-	st.place(st.Placed.cart, digest, true)
+	st.place(st.Placed.cart, st.agreed(st.Placed), digest, true)
 }
 
-func (st *step) place(cart order.Cart, digest string, cancel bool) {
+func (st *step) place(cart order.Cart, bill order.Bill, digest string, cancel bool) {
 	lines := order.Merge(st.menu, cart.Lines())
 	var allergies []order.Private
 	for _, a := range st.Allergies { // "nuts" is two allergens, and one word
@@ -80,8 +122,9 @@ func (st *step) place(cart order.Cart, digest string, cancel bool) {
 	st.effects = append(st.effects, Effect{EffectPlace, order.Placement{
 		OrderID: st.OrderID, Revision: st.nextRevision(), Cancel: cancel, Digest: digest, Rules: st.in.Rules,
 		MenuVersion: st.menu.Version(), At: st.in.At,
-		Lines: lines, Ticket: order.Ticket(st.menu, lines), Total: order.Total(st.menu, lines), Currency: st.menu.Currency,
+		Lines: lines, Ticket: order.Ticket(st.menu, lines), Total: bill.Total, Charges: bill.Charges, Currency: st.menu.Currency,
 		Name: st.Name, Phone: st.Phone, Allergies: allergies,
+		Handover: st.handover(), Note: st.Plan.Note, Texts: st.Plan.Texts == order.ConsentGiven && st.Terms.CanText,
 	}})
 }
 
@@ -104,14 +147,14 @@ func (st *step) decided(o order.Outcome) {
 		if r.Reason == order.RefusedSoldOut || !st.handOff(order.HandoffOrder) {
 			st.askNext()
 		}
-	case r.Reason == order.RefusedElsewhere:
+	case r.Reason == order.RefusedElsewhere, r.Reason == order.RefusedTooMany:
 		st.refuse(r)
 		st.giveUp(order.HandoffOrder, order.EndGoodbye)
 	case r.Reason == order.RefusedSoldOut && r.Option == "" && r.Left > 0:
 		st.trim(r)
 		st.askNext()
 	case r.Reason == order.RefusedSoldOut:
-		st.drop(
+		st.drop(order.RefusedSoldOut,
 			func(sku string) bool { return r.Option == "" && sku == r.SKU },
 			func(o *menu.Option) bool { return o.ID == r.Option && (r.Group == "" || o.Group.ID == r.Group) })
 		st.askNext()

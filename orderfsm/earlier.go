@@ -1,6 +1,7 @@
 package orderfsm
 
 import (
+	"cmp"
 	"slices"
 
 	"voiced/order"
@@ -8,6 +9,11 @@ import (
 
 // maxClaims is how many wrong names or numbers a call may try.
 const maxClaims = 2
+
+// changes are the intents that may change an order.
+var changes = []order.IntentKind{
+	order.IntentEdit, order.IntentClarify, order.IntentPickup, order.IntentDelivery, order.IntentAddress, order.IntentTime, order.IntentNote,
+}
 
 // claim is a caller's attempt to show that an order is theirs.
 type claim struct {
@@ -63,7 +69,10 @@ func (st *step) earlierTurn() bool {
 		st.refuse(order.Refusal{Reason: order.RefusedNotYours})
 	case st.said(order.IntentStatus):
 		st.emit(order.Event{Kind: order.EventClaimed, Wish: order.IntentStatus, Number: st.number()})
-	case st.greeted && st.said(order.IntentNo, order.IntentNewOrder, order.IntentEdit, order.IntentClarify, order.IntentOffMenu):
+	case ours && asked == order.AskEarlier && !st.said(order.IntentNewOrder, order.IntentNo, order.IntentEdit, order.IntentClarify, order.IntentUsual) &&
+		st.said(order.IntentTime, order.IntentNote, order.IntentAddress):
+		return st.wish(order.IntentEarlier) // "can you make it seven?"
+	case st.greeted && st.said(order.IntentNo, order.IntentNewOrder, order.IntentEdit, order.IntentClarify, order.IntentOffMenu, order.IntentUsual):
 		st.note(order.EventPassed)
 	}
 	return false
@@ -75,7 +84,7 @@ func (st *step) offerCart() {
 	case st.before.Asked.Kind == order.AskResume && st.said(order.IntentYes, order.IntentEarlier):
 		st.emit(order.Event{Kind: order.EventAdopted})
 		st.readmit()
-	case st.said(order.IntentNo, order.IntentNewOrder, order.IntentStartOver, order.IntentCancel, order.IntentEdit, order.IntentClarify, order.IntentOffMenu):
+	case st.said(order.IntentNo, order.IntentNewOrder, order.IntentStartOver, order.IntentCancel, order.IntentEdit, order.IntentClarify, order.IntentOffMenu, order.IntentUsual):
 		st.note(order.EventPassed)
 	}
 }
@@ -166,7 +175,7 @@ func (st *step) gaveName(name order.Private) bool {
 
 // tell says how an order stands. One that is late goes to a person.
 func (st *step) tell(e order.Earlier) bool {
-	st.emit(order.Event{Kind: order.EventTold, Earlier: &order.Earlier{Stage: e.Stage, Number: e.Number, ReadyAt: e.ReadyAt}})
+	st.emit(order.Event{Kind: order.EventTold, Earlier: &order.Earlier{Stage: e.Stage, Number: e.Number, ReadyAt: e.ReadyAt, PayBy: e.PayBy, Plan: order.Plan{Way: e.Plan.Way, At: e.Plan.At}}})
 	return e.Late(st.in.At) && st.toStaff(order.HandoffLate)
 }
 
@@ -179,7 +188,7 @@ func (st *step) adoptOrder(wish order.IntentKind) bool {
 	switch {
 	case wish == order.IntentCancel:
 		st.ask(order.Question{Kind: order.AskCancel})
-	case len(added) == 0 && len(st.doubts) == 0 && st.Stands(st.State) && !st.said(order.IntentEdit, order.IntentClarify):
+	case len(added) == 0 && len(st.doubts) == 0 && st.Stands(st.State) && !st.said(changes...):
 		st.ask(order.Question{Kind: order.AskChange})
 	default:
 		for _, line := range added {
@@ -197,21 +206,36 @@ func (s *State) adopt(content string) {
 	if !e.Name.IsZero() {
 		s.Name = e.Name
 	}
+	said := s.Plan
+	s.Plan, s.oldPlan = e.Plan, nil
 	if e.Stage != order.StageCart {
 		s.Cart, s.Focus, s.undo, s.Phone, s.finished = nil, nil, nil, e.Phone, true
 		for _, line := range e.Lines {
 			s.lastLine++
 			s.Cart = append(s.Cart, order.Entry{ID: s.lastLine, Line: line})
 		}
-		outcome := order.Outcome{Status: order.OutcomePlaced, Number: e.Number, ReadyAt: e.ReadyAt}
+		outcome := order.Outcome{Status: order.OutcomePlaced, Number: e.Number, ReadyAt: e.ReadyAt, PayBy: e.PayBy}
 		if e.Stage == order.StagePending {
 			outcome.Status = order.OutcomePending
 		}
-		s.Placed = &Placed{e.Revision, outcome, content, s.Cart, s.Name, s.Phone, s.Allergies}
+		s.Placed = &Placed{e.Revision, outcome, content, s.Cart, s.Name, s.Phone, s.Allergies, s.Plan, e.Bill}
 	}
-	if content != "" || e.Stage == order.StageCart { // an allergy stated on this call is a change to the order
+	if content != "" || e.Stage == order.StageCart { // an allergy or a plan stated on this call is a change to the order
 		s.Allergies = slices.Concat(s.Allergies, stated)
+		s.Plan = amend(s.Plan, said)
 	}
+}
+
+// amend returns an earlier plan, with whatever this call has said in its place.
+func amend(earlier, said order.Plan) order.Plan {
+	if said.Street.IsZero() && said.Postcode.IsZero() {
+		said.Street, said.Postcode, said.Checked, said.SavedAddress = earlier.Street, earlier.Postcode, earlier.Checked, earlier.SavedAddress
+	}
+	if said.Note.IsZero() {
+		said.Note, said.SavedNote = earlier.Note, earlier.SavedNote
+	}
+	said.Way, said.At, said.Texts = cmp.Or(said.Way, earlier.Way), cmp.Or(said.At, earlier.At), cmp.Or(said.Texts, earlier.Texts)
+	return said
 }
 
 // repeats reports whether the cart is so like the caller's unfinished order

@@ -66,6 +66,7 @@ func (m *Machine) Step(s State, in order.Input) (State, []order.Event, []Effect)
 	switch {
 	case in.Kind == order.InputStart && !started && in.OrderID != "":
 		st.emit(order.Event{Kind: order.EventStarted, OrderID: in.OrderID, Words: in.Phone, Earlier: in.Earlier})
+		st.takeTerms()
 		if !st.divert() {
 			st.askNext()
 		}

@@ -12,6 +12,7 @@ func (s State) Resumable() bool {
 // one counts as heard.
 func (st *step) resume() {
 	st.note(order.EventResumed)
+	st.takeTerms()
 	if asked := st.before.Asked; asked.Kind == order.AskCancel || asked.Kind == order.AskChange {
 		st.ask(asked)
 		return

@@ -16,6 +16,9 @@ type State struct {
 	Mentioned   []string
 	Name, Phone order.Private
 	Allergies   []order.Allergy
+	Plan        order.Plan
+	// Terms are the branch's, as the last input that had any gave them.
+	Terms order.Terms
 	// Earlier is what the caller's last call left behind, or nil.
 	Earlier *order.Earlier
 
@@ -37,12 +40,15 @@ type State struct {
 
 	lastLine  order.LineID
 	undo      []order.Cart
+	oldPlan   *order.Plan // before a time or a note, while that is the last change
+	bill      *order.Bill // of the last yes, if it had charges
 	doubts    []doubt
 	claim     claim
 	greeted   bool // the caller was told of Earlier, and has not said what they want of it
 	dictating bool // a message is being taken
 	messaged  bool // one has been, and needs a number
 	finished  bool // the caller has said "that's all"
+	upsold    bool // the call has had its offer, or is past having one
 	reminded  bool
 	placing   bool // the kitchen's answer is awaited
 	turns     int
@@ -60,6 +66,8 @@ type Placed struct {
 	cart        order.Cart
 	name, phone order.Private
 	allergies   []order.Allergy
+	plan        order.Plan
+	bill        *order.Bill
 }
 
 // Apply returns the state after one event. It changes nothing that s refers to.
@@ -88,7 +96,7 @@ func (s State) Apply(e order.Event) State {
 		s.silences, s.Held = 0, false
 	case order.EventCheckpoint:
 		s.undo = append(slices.Clone(s.undo[max(0, len(s.undo)-maxUndo+1):]), s.Cart)
-		s.Focus, s.Mentioned = nil, nil
+		s.Focus, s.Mentioned, s.oldPlan = nil, nil, nil
 	case order.EventEdited:
 		s.edit(e)
 	case order.EventUndone:
@@ -101,14 +109,20 @@ func (s State) Apply(e order.Event) State {
 	case order.EventReverted:
 		if p := s.Placed; p != nil {
 			s.restore(p.cart)
-			s.Name, s.Phone, s.Allergies = p.name, p.phone, p.allergies
+			s.Name, s.Phone, s.Allergies, s.Plan, s.oldPlan = p.name, p.phone, p.allergies, p.plan, nil
 		}
 	case order.EventDoubted:
 		s.doubts, s.stalls = append(slices.Clip(s.doubts), doubt{e.Readings, e.Target != 0}), 0
 	case order.EventSettled:
 		s.doubts, s.stalls = s.doubts[min(1, len(s.doubts)):], 0
 	case order.EventFinished:
-		s.finished, s.stalls = true, 0
+		s.finished, s.upsold, s.stalls = true, true, 0
+	case order.EventReopened:
+		s.finished, s.stalls = false, 0
+	case order.EventTerms:
+		s.Terms = *e.Terms
+	case order.EventPlanned:
+		s.planned(e)
 	case order.EventNamed:
 		s.Name, s.stalls = e.Words, 0
 	case order.EventPhoned:
@@ -133,7 +147,7 @@ func (s State) Apply(e order.Event) State {
 	case order.EventReadBack:
 		s.Digest = e.Digest
 	case order.EventConfirmed, order.EventWithdrawn:
-		s.placing = true
+		s.placing, s.bill = true, e.Bill
 	case order.EventDecided:
 		s.decided(e.Outcome, e.Digest)
 	case order.EventHandedOff:
@@ -169,15 +183,15 @@ func (s *State) asked(q order.Question) {
 	if q.Kind == order.AskOrder {
 		s.finished = false
 	}
-	s.Asked = q
+	s.Asked, s.upsold = q, s.upsold || q.Kind == order.AskUpsell
 }
 
 func (s *State) decided(o order.Outcome, content string) {
 	s.placing = false
 	switch o.Status {
 	case order.OutcomePlaced, order.OutcomePending:
-		s.Placed = &Placed{s.nextRevision(), o, content, s.Cart, s.Name, s.Phone, s.Allergies}
-		s.undo, s.reminded, s.stalls = nil, false, 0
+		s.Placed = &Placed{s.nextRevision(), o, content, s.Cart, s.Name, s.Phone, s.Allergies, s.Plan, s.bill}
+		s.undo, s.oldPlan, s.reminded, s.stalls = nil, nil, false, 0
 	case order.OutcomeCancelled:
 		s.Placed, s.Cart = nil, nil
 	}

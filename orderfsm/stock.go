@@ -20,7 +20,7 @@ func (st *step) optionGone(o *menu.Option) bool {
 // dropSoldOut takes out of an unplaced cart what has sold out since it went in.
 func (st *step) dropSoldOut() {
 	if len(st.in.SoldOut) > 0 && st.Placed == nil {
-		st.drop(st.soldOut, st.optionGone)
+		st.drop(order.RefusedSoldOut, st.soldOut, st.optionGone)
 	}
 }
 
@@ -43,10 +43,10 @@ func (st *step) trim(short order.Refusal) {
 	}
 }
 
-func (st *step) drop(itemGone func(sku string) bool, optionGone func(*menu.Option) bool) {
+func (st *step) drop(why order.RefusalReason, itemGone func(sku string) bool, optionGone func(*menu.Option) bool) {
 	for _, entry := range st.Cart {
 		if itemGone(entry.SKU) {
-			st.refuse(order.Refusal{Reason: order.RefusedSoldOut, SKU: entry.SKU})
+			st.refuse(order.Refusal{Reason: why, SKU: entry.SKU})
 			st.replace(entry.ID, nil)
 			continue
 		}

@@ -21,13 +21,16 @@ var refusals = map[order.IntentKind]order.RefusalReason{
 // order, and last to the course of the call.
 func (st *step) turn() {
 	st.note(order.EventSpoke)
+	st.takeTerms()
 	st.admitIntents()
 	st.dropSoldOut()
 	st.messageTurn()
 	if st.earlierTurn() {
 		return
 	}
+	st.planTurn()
 	st.editCart()
+	st.dropUnserved()
 	if st.refused(order.RefusedClosed) && st.divert() {
 		return
 	}
@@ -99,6 +102,9 @@ func (st *step) steer() bool {
 	switch {
 	case asked.Kind == order.AskPerson && st.said(order.IntentYes) && !st.said(order.IntentNo):
 		return st.handOff(asked.Reason)
+	case asked.Kind == order.AskPickup && !st.Terms.Delivers && !st.in.Unstaffed && st.only(order.IntentNo, order.IntentChat) && st.said(order.IntentNo):
+		st.ask(order.Question{Kind: order.AskPerson, Reason: order.HandoffDelivery})
+		return true
 	case st.did(order.EventClaimed, order.EventPassed, order.EventAdopted, order.EventDictating, order.EventMessage) && !st.said(order.IntentDone, order.IntentGoodbye):
 	case asked.Kind == order.AskSecond && st.said(order.IntentNo) && st.only(order.IntentNo, order.IntentChat, order.IntentGoodbye):
 		st.checkpoint()
@@ -117,7 +123,7 @@ func (st *step) steer() bool {
 		return st.leave()
 	case st.said(order.IntentWait):
 		st.note(order.EventWaited)
-	case st.said(order.IntentDone, order.IntentGoodbye), asked.Kind == order.AskMore && st.said(order.IntentNo) && st.only(order.IntentNo, order.IntentChat, order.IntentName):
+	case st.said(order.IntentDone, order.IntentGoodbye), asked.Kind == order.AskMore && st.said(order.IntentNo) && st.only(order.IntentNo, order.IntentChat, order.IntentName, order.IntentPickup, order.IntentDelivery, order.IntentTime):
 		st.finish()
 	case st.said(order.IntentYes) && st.only(order.IntentYes, order.IntentChat) && slices.Contains([]order.QuestionKind{order.AskOrder, order.AskMore, order.AskAfter}, asked.Kind):
 		st.note(order.EventInvited)

@@ -134,7 +134,7 @@ func (a *App) openDialog(ctx context.Context, info telephony.Info, records []ord
 		return nil, err
 	}
 	cfg.Refiners, cfg.Find = a.refiners(branchID, cfg.Agent), a.finder(branchID, cfg.Log)
-	cfg.Branches, cfg.Now = a.cache, time.Now
+	cfg.Branches, cfg.Now, cfg.Regular = a.cache, time.Now, a.regular(ctx, cfg.Branch.Branch, info, cfg.Log)
 	if len(records) > 0 {
 		return dialog.Resume(cfg, records)
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"voiced/internal/branch"
 	"voiced/internal/callback"
+	"voiced/internal/dialog"
 	"voiced/internal/store"
 	"voiced/order"
 	"voiced/telephony"
@@ -15,10 +17,33 @@ import (
 
 const lookUpTimeout = time.Second
 
+// personal reports whether a call's number is one person's. A forwarder may put its own in place of the caller's.
+func personal(b branch.Branch, info telephony.Info) bool {
+	return b.Personal(info.From) && !branch.SameNumber(info.From, info.To) && !branch.SameNumber(info.From, info.ForwardedFrom)
+}
+
+// regular looks up a caller's last order and address while they are greeted, so
+// that no turn waits for it. A call goes on without them.
+func (a *App) regular(ctx context.Context, b branch.Branch, info telephony.Info, log *slog.Logger) func() dialog.Regular {
+	if !personal(b, info) {
+		return nil
+	}
+	lookUp := sync.OnceValue(func() dialog.Regular {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*lookUpTimeout)
+		defer cancel()
+		habits, err := a.store.Habits(ctx, b.ID, info.From)
+		if err != nil {
+			log.Warn("the caller's last order could not be looked up", "error", err)
+		}
+		return dialog.Regular{Lines: habits.Lines, Ticket: habits.Ticket, Address: habits.Address}
+	})
+	go lookUp()
+	return lookUp
+}
+
 // earlier returns what a caller left behind, or nil. A call goes on without it.
 func (a *App) earlier(ctx context.Context, b branch.Branch, info telephony.Info, log *slog.Logger) *order.Earlier {
-	// A forwarder may put its own number in place of the caller's.
-	if !b.Personal(info.From) || branch.SameNumber(info.From, info.To) || branch.SameNumber(info.From, info.ForwardedFrom) {
+	if !personal(b, info) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookUpTimeout)

@@ -59,7 +59,11 @@ func awaitsYes(c store.PastCall) bool {
 
 func unfinished(past store.Past) *order.Earlier {
 	e := Of(*past.Order)
-	stated := dialog.Fold(past.OrderLog).Allergies // which alone name each allergen
+	call := dialog.Fold(past.OrderLog)
+	if p := call.Placed; p != nil && e.Stage == order.StagePending && p.Outcome.DecideBy.IsZero() {
+		e.PayBy = p.Outcome.PayBy
+	}
+	stated := call.Allergies // which alone name each allergen
 	for _, words := range past.Order.Allergies {
 		before := len(e.Allergies)
 		for _, allergy := range stated {
@@ -76,10 +80,35 @@ func unfinished(past store.Past) *order.Earlier {
 
 // Of returns an order as a call is told of it.
 func Of(o store.Order) *order.Earlier {
-	return &order.Earlier{
+	e := &order.Earlier{
 		OrderID: o.ID, Stage: stages[o.Status], Revision: o.Revision, Number: o.Number, ReadyAt: o.ReadyAt,
 		Lines: o.Lines, Name: order.Private{Text: o.Name}, Phone: order.Private{Text: o.Phone},
 	}
+	if o.Delivery {
+		e.Plan = dialog.SavedAddress(o.Address)
+	}
+	e.Plan.At, e.Plan.Note, e.Plan.SavedNote = o.WantedAt, order.Private{Text: o.Note}, o.Note != ""
+	if o.Texts {
+		e.Plan.Texts = order.ConsentGiven
+	}
+	if len(o.Charges) > 0 {
+		e.Bill = &order.Bill{Subtotal: o.Total, Charges: o.Charges, Total: o.Total}
+		for _, c := range o.Charges {
+			if c.Kind != order.ChargeTaxIncluded {
+				e.Bill.Subtotal -= c.Amount
+			}
+		}
+	}
+	return e
+}
+
+// carried is what a later call takes over of a cart's plan: only what was settled, and nothing to be said aloud.
+func carried(p order.Plan) order.Plan {
+	kept := order.Plan{Way: p.Way, At: p.At, Note: p.Note, SavedNote: !p.Note.IsZero(), Texts: p.Texts}
+	if p.Checked && p.Street.Text != "" {
+		kept.Street, kept.Postcode, kept.Checked, kept.SavedAddress = p.Street, p.Postcode, true, true
+	}
+	return kept
 }
 
 // openCart looks back through a caller's recent calls, past any in which
@@ -99,7 +128,7 @@ func openCart(ctx context.Context, calls Calls, recent []store.PastCall) *order.
 		case slices.ContainsFunc(recent, func(o store.PastCall) bool { return o.Ordered && dialog.Fold(o.Records).OrderID == s.OrderID }):
 			return nil
 		}
-		return &order.Earlier{OrderID: s.OrderID, Stage: order.StageCart, Lines: s.Cart.Lines(), Name: s.Name, Phone: s.Phone, Allergies: s.Allergies}
+		return &order.Earlier{OrderID: s.OrderID, Stage: order.StageCart, Lines: s.Cart.Lines(), Name: s.Name, Phone: s.Phone, Allergies: s.Allergies, Plan: carried(s.Plan)}
 	}
 	return nil
 }

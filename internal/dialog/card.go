@@ -30,12 +30,17 @@ var (
 	cardMention = regexp.MustCompile(`(?i)\b(card|visa|master ?card|amex|american express|cvv|cvc|security code|expir\w+)\b`)
 )
 
+// wantsDigits reports a question whose answer has long numbers in it.
+func wantsDigits(asked order.QuestionKind) bool {
+	return asked == order.AskPhone || asked == order.AskAddress || asked == order.AskPostcode || asked == order.AskAddressRight
+}
+
 // withoutCard takes card numbers out of a turn, before anything parses, stores
 // or forwards it. wary is for a caller who has just spoken of a card.
-func withoutCard(words string, askedPhone, wary bool) (kept string, removed bool) {
+func withoutCard(words string, askedDigits, wary bool) (kept string, removed bool) {
 	limit := cardDigits
 	switch mentioned := cardMention.MatchString(words); {
-	case askedPhone && !mentioned:
+	case askedDigits && !mentioned:
 		limit = phoneDigits + 1
 	case wary || mentioned:
 		limit = groupDigits
@@ -70,7 +75,7 @@ func countDigits(run string) (n int) {
 // hearCard reports whether a turn holds a card number, and if so returns it
 // without the number. None of it goes to a model, and a yes in it is no consent.
 func (d *Dialog) hearCard(h understand.Hearing, keys string) (understand.Hearing, bool) {
-	kept, card := withoutCard(h.Words+keys, h.Context.Asked.Kind == order.AskPhone, d.wary.Load() > 0)
+	kept, card := withoutCard(h.Words+keys, wantsDigits(h.Context.Asked.Kind), d.wary.Load() > 0)
 	d.wary.Add(-1)
 	if card || cardMention.MatchString(h.Words) {
 		d.wary.Store(cardTurns)

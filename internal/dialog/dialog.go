@@ -46,6 +46,8 @@ type Config struct {
 	Earlier *order.Earlier
 	// Find returns the branch's latest order with a ticket number, or nil.
 	Find func(ctx context.Context, number int) *order.Earlier
+	// Regular returns what the orders of that number tell. It is nil for a number that is not one person's.
+	Regular func() Regular
 	// CanTransfer is whether the line can put the caller through to a number.
 	CanTransfer bool
 }
@@ -173,7 +175,7 @@ func (d *Dialog) advance(ctx context.Context, in order.Input) (Reply, error) {
 
 // place commits the caller's yes, the order and the kitchen's answer as one.
 func (d *Dialog) place(ctx context.Context, yes step, p order.Placement) (Reply, error) {
-	p.Branch, p.CallID = d.branch.ID, d.cfg.CallID
+	p.Branch, p.CallID, p.Journey = d.branch.ID, d.cfg.CallID, d.journey(yes.after.state.Plan)
 	conclude := func(o order.Outcome) (position, order.Record, Reply) {
 		decided := d.step(yes.after, order.Input{Kind: order.InputOutcome, At: yes.record.Input.At, Outcome: o})
 		for _, e := range yes.record.Events {

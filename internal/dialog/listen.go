@@ -20,10 +20,14 @@ func contextOf(s orderfsm.State) understand.Context {
 	case order.AskLeaveMessage:
 		s.Asked.Kind = order.AskPerson
 	}
-	return understand.Context{
+	c := understand.Context{
 		Cart: s.Cart, Focus: s.Focus, Asked: s.Asked, Mentioned: s.Mentioned,
 		Named: !s.Name.IsZero(), Placed: s.Placed != nil, Held: s.Held,
 	}
+	if s.Plan.Delivery() && !s.Plan.SavedAddress {
+		c.Address = s.Plan.Street.Text
+	}
+	return c
 }
 
 // Weigh says how finished some words sound. It has no effects.
@@ -37,7 +41,7 @@ func (d *Dialog) weigh(state orderfsm.State, words string) Completeness {
 	if (weight == Complete || weight == Unplaced) && mayGoOn(words, state.Asked.Kind) {
 		weight = Open
 	}
-	if _, card := withoutCard(words, state.Asked.Kind == order.AskPhone, d.wary.Load() > 0); card {
+	if _, card := withoutCard(words, wantsDigits(state.Asked.Kind), d.wary.Load() > 0); card {
 		return weight
 	}
 	if weight != Unfinished && weight != Backchannel {
@@ -80,13 +84,13 @@ func goesOn(i order.Intent) bool {
 	return !slices.Contains([]order.IntentKind{order.IntentYes, order.IntentNo, order.IntentPerson, order.IntentChat}, i.Kind)
 }
 
-// keys reads 1 as yes, 2 as no, 0 as a person, and more as a phone number.
+// keys reads 1 as yes, 2 as no, 0 as a person, and more as the number that was asked for.
 func (d *Dialog) keys(keys string, c understand.Context) []order.Intent {
 	digits := strings.Trim(keys, "#*")
 	switch {
 	case digits == "0":
 		return []order.Intent{{Kind: order.IntentPerson, Reason: order.HandoffAsked}}
-	case (c.Asked.Kind == order.AskPhone || c.Asked.Kind == order.AskTicket) && digits != "":
+	case (c.Asked.Kind == order.AskPhone || c.Asked.Kind == order.AskTicket || c.Asked.Kind == order.AskPostcode) && digits != "":
 		return d.cfg.Agent.parser.Parse(digits, c)
 	case digits == "1":
 		return []order.Intent{{Kind: order.IntentYes}}

@@ -20,7 +20,7 @@ func (d *Dialog) checkOwner(ctx context.Context, state orderfsm.State, in order.
 	given := in.Intents[at].Words.Text
 	if number, seeking := state.Seeking(); seeking && d.cfg.Find != nil {
 		if found := d.cfg.Find(ctx, number); found != nil && sameName(given, found.Name.Text) {
-			in.Earlier = &order.Earlier{OrderID: found.OrderID, Stage: found.Stage, Number: found.Number, ReadyAt: found.ReadyAt}
+			in.Earlier = &order.Earlier{OrderID: found.OrderID, Stage: found.Stage, Number: found.Number, ReadyAt: found.ReadyAt, Plan: order.Plan{Way: found.Plan.Way, At: found.Plan.At}}
 		}
 	} else if state.Earlier != nil && (state.Name.IsZero() || state.Asked.Kind == order.AskOwner) && sameName(given, state.Earlier.Name.Text) {
 		in.Intents = slices.Clone(in.Intents)

@@ -17,9 +17,11 @@ import (
 // step is one input, decided but not yet durable.
 type step struct {
 	before, after position
-	record        order.Record
-	effects       []orderfsm.Effect
-	answers       [][]string
+	// from is the state that the machine steps from: unlike before, it still has a turn that is being replaced.
+	from    orderfsm.State
+	record  order.Record
+	effects []orderfsm.Effect
+	answers [][]string
 }
 
 var actors = map[order.InputKind]order.Actor{
@@ -38,7 +40,7 @@ func (d *Dialog) step(from position, in order.Input) step {
 	in.Rules = d.branch.Approval.Version()
 	in.Unstaffed = !d.cfg.CanTransfer || d.branch.StaffNumber == ""
 
-	s := step{before: from, after: from}
+	s := step{before: from, after: from, from: from.state}
 	if in.Replaces {
 		s.before.state, _ = from.state.BeforeTurn()
 		s.before.last = from.part.last
@@ -52,13 +54,15 @@ func (d *Dialog) step(from position, in order.Input) step {
 		MenuVersion: d.cfg.Agent.menu.Version(), PolicyVersion: d.branch.PolicyVersion, MachineVersion: orderfsm.Version,
 	}
 	in.Phone, in.Words = s.seal(in.Phone.Text), s.seal(in.Words.Text)
-	in.Intents = slices.Clone(in.Intents)
+	in = d.recall(s.before.state.Plan, in)
 	for i := range in.Intents {
 		in.Intents[i].Words = s.seal(in.Intents[i].Words.Text)
 	}
 	in.Earlier = s.sealEarlier(in.Earlier)
-	s.record.Input = in
-	s.after.state, s.record.Events, s.effects = d.cfg.Agent.machine.Step(from.state, in)
+	if in.Saved != nil {
+		s.sealPlan(in.Saved)
+	}
+	d.decide(&s, in)
 	return s
 }
 
@@ -88,7 +92,12 @@ func (s *step) sealEarlier(given *order.Earlier) *order.Earlier {
 	for i := range e.Allergies {
 		e.Allergies[i].Words = s.seal(e.Allergies[i].Words.Text)
 	}
+	s.sealPlan(&e.Plan)
 	return &e
+}
+
+func (s *step) sealPlan(p *order.Plan) {
+	p.Street, p.Postcode, p.Note = s.seal(p.Street.Text), s.seal(p.Postcode.Text), s.seal(p.Note.Text)
 }
 
 func (d *Dialog) answer(ctx context.Context, s step) [][]string {
@@ -113,10 +122,11 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 		return s.after, s.record, Reply{}
 	}
 	m, state := d.cfg.Agent.menu, s.after.state
-	stands := d.cfg.Agent.machine.Stands(state)
+	stands, bill := d.cfg.Agent.machine.Stands(state), d.cfg.Agent.machine.Bill(state)
 	said := phrase.Compose(phrase.Scene{
 		Menu: m, Branch: d.branch.Branch, SoldOut: d.branch.SoldOut, Now: s.record.Input.At,
 		Before: s.before.state, After: state, Events: s.record.Events, Stands: stands,
+		Bill: bill, ByLink: d.cfg.Agent.machine.PaysByLink(state), Lead: d.lead(state.Plan),
 		Answers: s.answers, Last: s.before.last,
 	})
 	reply := Reply{Phrases: slices.Concat(said.Body, said.Close), Asked: state.Asked.Kind, Unsure: said.Unsure, Joined: s.record.Input.Replaces}
@@ -126,7 +136,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 	s.record.Reply = s.seal(reply.Text())
 
 	lines := state.Cart.Lines()
-	reply.Cart = Cart{Lines: order.Ticket(m, lines), Total: m.Currency.Format(order.Total(m, lines)), Currency: string(m.Currency)}
+	reply.Cart = Cart{Lines: order.Ticket(m, lines), Total: m.Currency.Format(bill.Total), Currency: string(m.Currency)}
 	if stands && state.Placed.Outcome.Status == order.OutcomePlaced {
 		reply.Cart.Number = state.Placed.Outcome.Number
 	}

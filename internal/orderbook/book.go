@@ -35,6 +35,7 @@ type Tx interface {
 
 	Answer(ctx context.Context, key store.Key) (store.Answer, bool, error)
 	OrderState(ctx context.Context, orderID string) (store.OrderState, error)
+	OpenNumbers(ctx context.Context, branchID, callID string) (caller string, open [][]string, err error)
 	NextNumber(ctx context.Context, branchID, day string) (int, error)
 	SaveOrder(ctx context.Context, o store.OrderState, actor string, at time.Time) error
 	SaveRevision(ctx context.Context, key store.Key, p order.Placement, outcome order.Outcome) error

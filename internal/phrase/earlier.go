@@ -1,17 +1,12 @@
 package phrase
 
-import (
-	"slices"
-	"time"
-
-	"voiced/order"
-)
+import "voiced/order"
 
 // comeBack speaks to a caller who has been here before: on an earlier call, on
 // a stream that broke, or before a transfer.
 func (w *writer) comeBack() {
 	w.each(order.EventStarted, func(e order.Event) { w.earlier(e.Earlier) })
-	w.each(order.EventTold, func(e order.Event) { w.say(standing(*e.Earlier, w.Now)) })
+	w.each(order.EventTold, func(e order.Event) { w.say(w.standing(*e.Earlier)) })
 	if w.has(order.EventReturned) {
 		w.say(nobodyAnswered)
 	}
@@ -33,33 +28,39 @@ func (w *writer) earlier(e *order.Earlier) {
 	case e.Stage == order.StageCart:
 		w.say("On your last call I had "+List(lines(w.Menu, order.Merge(w.Menu, e.Lines)), "and"), "That wasn't placed.")
 	default:
-		w.say(standing(*e, w.Now))
+		w.say(w.standing(*e))
 	}
 }
 
 func (w *writer) soFar() {
 	switch p := w.After.Placed; {
+	case w.Stands && p.Outcome.Status == order.OutcomePending && p.Outcome.DecideBy.IsZero() && !p.Outcome.PayBy.IsZero():
+		w.say(linkSent, startsWhenPaid, OrderNumber(p.Outcome.Number))
 	case w.Stands && p.Outcome.Status == order.OutcomePending:
 		w.say(pending, OrderNumber(p.Outcome.Number))
 	case w.Stands:
-		w.say(placed, OrderNumber(p.Outcome.Number), ReadyIn(p.Outcome.ReadyAt.Sub(w.Now)), Payment)
+		w.say(placed, OrderNumber(p.Outcome.Number), Due(w.Branch, w.After.Plan, p.Outcome.ReadyAt, w.Now), PaymentFor(w.After.Plan.Delivery()))
 	case len(w.After.Cart) > 0 && !w.has(order.EventReadBack):
 		w.say("I have " + List(lines(w.Menu, order.Merge(w.Menu, w.After.Cart.Lines())), "and") + " so far")
 	}
 }
 
 // standing tells how an order stands, and nothing of what is in it.
-func standing(e order.Earlier, now time.Time) string {
+func (w *writer) standing(e order.Earlier) string {
 	subject := "Your order, number " + Number(e.Number) + ", "
 	switch {
-	case e.Late(now):
+	case e.Late(w.Now):
 		return subject + "is placed, and is running late. I'm sorry."
+	case e.Stage == order.StagePending && !e.PayBy.IsZero():
+		return subject + "is waiting to be paid by the link that we text you, and isn't placed yet."
 	case e.Stage == order.StagePending:
 		return subject + "is waiting for a manager's approval, and isn't placed yet."
 	case e.Stage == order.StagePlaced:
-		return subject + "is placed, and will be ready in " + Minutes(e.ReadyAt.Sub(now)) + "."
+		return subject + "is placed, and will be " + due(w.Branch, e.Plan, e.ReadyAt, w.Now) + "."
 	case e.Stage == order.StagePreparing:
-		return subject + "is placed and being made, and will be ready in " + Minutes(e.ReadyAt.Sub(now)) + "."
+		return subject + "is placed and being made, and will be " + due(w.Branch, e.Plan, e.ReadyAt, w.Now) + "."
+	case e.Stage == order.StageReady && e.Plan.Delivery():
+		return subject + "is made, and with the driver or waiting for one."
 	case e.Stage == order.StageReady:
 		return subject + "is placed, and ready now."
 	case e.Stage == order.StageCancelled:
@@ -69,7 +70,3 @@ func standing(e order.Earlier, now time.Time) string {
 }
 
 const callToChange = "Call again to hear how it stands, or to change it."
-
-func (w *writer) placedElsewhere() bool {
-	return slices.ContainsFunc(w.Events, func(e order.Event) bool { return e.Refusal.Reason == order.RefusedElsewhere })
-}

@@ -25,7 +25,7 @@ func (w *writer) echo() {
 		said = append(said, "you have "+List(lines(w.Menu, order.Merge(w.Menu, w.After.Cart.Lines())), "and"))
 	}
 	acknowledged := len(said) > 0 || w.has(order.EventNamed, order.EventPhoned, order.EventFinished, order.EventSettled, order.EventEdited, order.EventAllergy,
-		order.EventPassed, order.EventClaimed, order.EventAdopted, order.EventDictating)
+		order.EventPassed, order.EventClaimed, order.EventAdopted, order.EventDictating, order.EventPlanned)
 	if acknowledged && !w.has(order.EventReminded, order.EventDecided, order.EventHandedOff, order.EventTold) {
 		w.opener = openers[(len(w.After.Cart)+len(w.Events))%len(openers)]
 	}
@@ -63,7 +63,7 @@ func (w *writer) edits() []string {
 
 func (w *writer) soldOut(sku string) bool {
 	return slices.ContainsFunc(w.Events, func(e order.Event) bool {
-		return e.Refusal.Reason == order.RefusedSoldOut && e.Refusal.SKU == sku
+		return (e.Refusal.Reason == order.RefusedSoldOut || e.Refusal.Reason == order.RefusedNotServed) && e.Refusal.SKU == sku
 	})
 }
 
@@ -117,16 +117,19 @@ func (w *writer) items(totalIs string) {
 	all := order.Merge(w.Menu, w.After.Cart.Lines())
 	w.say(lines(w.Menu, all)...)
 	w.unpriced(all)
-	w.say(totalIs + Price(w.Menu.Currency, order.Total(w.Menu, all)))
+	w.total(totalIs)
 }
 
 func (w *writer) readBack(digest string) {
 	w.say(readBackOpener)
-	w.confide("for pickup, under " + quoted(w.After.Name.Text))
+	w.handover()
 	if len(w.After.Allergies) > 0 {
 		w.confide("with an allergy to " + allergyList(w.After.Allergies))
 	}
 	w.items("your total is ")
+	if w.ByLink {
+		w.say(linkNeeded)
+	}
 	w.phrases[len(w.phrases)-1].ReadBack = digest
 }
 

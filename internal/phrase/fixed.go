@@ -38,6 +38,34 @@ const (
 	askOwner        = "What name is that order under?"
 	askSecond       = "Do you want a second one as well?"
 
+	askHandover     = "Is that for pickup or delivery?"
+	askAddress      = "What's the address?"
+	askOtherAddress = "Is there another address that I can deliver to?"
+	askHouse        = "What's the house number?"
+	askStreet       = "What street is that on?"
+	askRight        = "Is that right?"
+	askPickup       = "Would you like to pick it up instead?"
+	askAddition     = "What would you like to add?"
+	askTime         = "What time would you like it?"
+	askSuits        = "Would that work?"
+	askForThen      = "Would you like to order for then?"
+	askTexts        = "May I text you about this order?"
+	askLink         = "May I text it to you?"
+
+	forPickup        = "That's for pickup."
+	forDelivery      = "That's for delivery."
+	toSavedAddress   = "I'll use the same address as before."
+	asSoonAsPossible = "That's for as soon as possible."
+	noteDropped      = "I've taken that note off."
+	willText         = "I'll text you about this order."
+	wontText         = "I won't text you."
+	payAtDoor        = "You can pay when it arrives."
+	paidByLink       = "This order needs to be paid first, by a link."
+	linkNeeded       = "I'll text you a link, and you'll need to pay with it first."
+	linkSent         = "I'm texting you the link to pay."
+	linkFollows      = "If it's approved, we'll text you the link to pay."
+	startsWhenPaid   = "The kitchen starts once it's paid."
+
 	haveOne        = "You already have an order like this one."
 	lostYou        = "Sorry, I lost you."
 	nobodyAnswered = "Sorry, nobody could pick up."
@@ -70,11 +98,18 @@ var openers = []string{"Okay.", "Got it.", "Sure."}
 // Fixed lists the phrases that a branch's calls use most, the first-needed
 // first, to be cached as audio before anyone calls.
 func Fixed(b branch.Branch) []string {
-	fixed := append([]string{greeting(b.Name), automated, askOrder}, openers...)
+	fixed := append([]string{greeting(b), automated, askOrder}, openers...)
 	fixed = append(fixed, askMore, askName, readBackOpener, askConfirm, placed, ReadyIn(b.Wait()), Payment, askAfter, goodbye,
 		didNotCatch, stillThere, takeTime, goAhead, askOrderNext, askPhone, askRevise, askChange, askCancel, askPerson, askAllergy,
 		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring, lostYou, nobodyAnswered,
-		yourNumberIs)
+		yourNumberIs, "For pickup in "+Minutes(b.Wait())+",", timeIs, noteIs, askTime, askTexts)
+	if b.Delivery.Offered() {
+		fixed = append(fixed, askHandover, forPickup, forDelivery, askAddress, askPostcode("US"), askPostcode(""), addressIs, askRight, payAtDoor,
+			askPickup, askAddition, askHouse, askStreet, toSavedAddress)
+	}
+	if b.Payment.Always || b.Payment.Over > 0 {
+		fixed = append(fixed, paidByLink, askLink, linkNeeded, linkSent, startsWhenPaid)
+	}
 	if b.Record {
 		fixed = append(fixed, Recorded)
 	}

@@ -13,7 +13,7 @@ const yourNumberIs = "I have your number as"
 // lead marks how a reply may start before its first phrase has been synthesised.
 func (w *writer) lead(first *Phrase) {
 	first.Opener = w.opener
-	heads := []string{yourNumberIs}
+	heads := []string{yourNumberIs, addressIs, timeIs, noteIs}
 	w.each(order.EventEdited, func(e order.Event) {
 		if len(e.Entries) == 0 {
 			if at := w.Before.Cart.Index(e.Target); at >= 0 {

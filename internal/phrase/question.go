@@ -25,7 +25,9 @@ func (w *writer) question(q order.Question) {
 	if q.Kind == order.AskSecond {
 		w.phrases = append(w.phrases, Phrase{Text: haveOne, ReadBack: w.After.SecondMark()})
 	}
-	w.say(w.questionText(q))
+	if !w.planQuestion(q) {
+		w.say(w.questionText(q))
+	}
 }
 
 var plainQuestions = map[order.QuestionKind]string{
@@ -34,6 +36,7 @@ var plainQuestions = map[order.QuestionKind]string{
 	order.AskPerson: askPerson, order.AskAfter: askAfter,
 	order.AskLeaveMessage: askLeaveMessage, order.AskMessage: askMessage, order.AskEarlier: askEarlier,
 	order.AskResume: askResume, order.AskTicket: askTicket, order.AskOwner: askOwner, order.AskSecond: askSecond,
+	order.AskHandover: askHandover, order.AskAddress: askAddress, order.AskTime: askTime, order.AskPickup: askPickup, order.AskTexts: askTexts,
 }
 
 func (w *writer) questionText(q order.Question) string {
@@ -42,7 +45,7 @@ func (w *writer) questionText(q order.Question) string {
 		return w.askChoice(q)
 	case q.Kind == order.AskWhich:
 		return w.askWhich(q.Readings)
-	case q.Kind == order.AskOrder && (!w.Branch.OpenAt(w.Now) || w.has(order.EventTold, order.EventMessage) || w.Before.Asked.Kind == order.AskSecond),
+	case q.Kind == order.AskOrder && (!w.Branch.OpenAt(w.Now) && w.After.Plan.At.IsZero() || w.has(order.EventTold, order.EventMessage) || w.Before.Asked.Kind == order.AskSecond),
 		q.Kind == order.AskEarlier && w.After.Earlier.Stage != order.StagePlaced && w.After.Earlier.Stage != order.StagePending:
 		return askAfter
 	case q.Kind == order.AskOrder && w.has(order.EventStarted):

@@ -21,11 +21,21 @@ var plainRefusals = map[order.RefusalReason]string{
 	order.RefusedElsewhere: "This order has already been placed or changed on another call, so I haven't sent it again.",
 	order.RefusedNoOrder:   "That doesn't match an order that I have.",
 	order.RefusedNotYours:  "I don't have an order from this phone to change or cancel.",
-	order.RefusedCard:      "I can't take a card number over the phone. " + Payment,
 	order.RefusedNote:      noSuchNote,
 	order.RefusedOffMenu:   "We don't have that.",
 	order.RefusedNoLine:    "I don't see that in your order.",
 	order.RefusedQuantity:  "I can take from one to " + Number(order.MaxQuantity) + " of an item, so I've left that as it was.",
+
+	order.RefusedNoDelivery: "I can only take orders for pickup.",
+	order.RefusedHours:      "We aren't taking orders for that time.",
+	order.RefusedTooFar:     "I can't take an order that far ahead.",
+	order.RefusedNoLater:    "I can't take an order for later.",
+	order.RefusedRepriced:   "The total has just changed, so I haven't placed that yet.",
+	order.RefusedNoUsual:    "I don't have an earlier order from this phone.",
+	order.RefusedNoAddress:  "I don't have an address for this phone.",
+	order.RefusedNoTexts:    "I can't send texts to this number.",
+	order.RefusedNoLink:     "This order must be paid by a link that I text you, so I can't place it without one.",
+	order.RefusedTooMany:    "This number has as many open orders as I can take, so I haven't placed this one.",
 }
 
 func (w *writer) refusal(r order.Refusal) {
@@ -40,6 +50,9 @@ func (w *writer) refusal(r order.Refusal) {
 	if !w.apologised {
 		w.say(sorry)
 		w.apologised = true
+	}
+	if w.planRefusal(r) {
+		return
 	}
 	item, option := itemName(w.Menu, r.SKU), "that"
 	if o := findOption(w.Menu, r.SKU, r.Option); o != nil {
@@ -56,6 +69,8 @@ func (w *writer) refusal(r order.Refusal) {
 		w.say("I can't take an order myself right now")
 	case r.Reason == order.RefusedClosed && w.Branch.PausedAt(w.Now):
 		w.say(Hours(w.Branch, w.Now))
+	case r.Reason == order.RefusedModifier && option == "that":
+		w.say("one of the choices on the " + item + " isn't on the menu now, so I've left it off")
 	case r.Reason == order.RefusedModifier:
 		w.say("we don't offer " + option + " as an option on the " + item)
 	case r.Note != "":

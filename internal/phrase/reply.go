@@ -41,6 +41,11 @@ type Scene struct {
 	Events        []order.Event
 	// Stands is true when the order is placed and unchanged since.
 	Stands bool
+	// Bill is the order's, and ByLink whether a yes would have it paid by a texted link.
+	Bill   order.Bill
+	ByLink bool
+	// Lead is how long the order would take to reach the caller.
+	Lead time.Duration
 	// Answers holds the sentences for each order.EventInquired, in order.
 	Answers [][]string
 	// Last is what the previous reply said before its question.
@@ -99,10 +104,10 @@ func (w *writer) confide(text string) {
 	w.phrases = append(w.phrases, Phrase{Text: w.sentence(text), Personal: true})
 }
 
-// sentence leaves the capital off text that carries on from "Sorry,".
+// sentence leaves the capital off text that carries on from a comma.
 func (w *writer) sentence(text string) string {
 	full := Sentence(text)
-	if n := len(w.phrases); n > 0 && w.phrases[n-1].Text == sorry && !strings.HasPrefix(full, "I") {
+	if n := len(w.phrases); n > 0 && strings.HasSuffix(w.phrases[n-1].Text, ",") && !strings.HasPrefix(full, "I") {
 		return strings.ToLower(full[:1]) + full[1:]
 	}
 	return full
@@ -110,6 +115,10 @@ func (w *writer) sentence(text string) string {
 
 func (w *writer) has(kinds ...order.EventKind) bool {
 	return slices.ContainsFunc(w.Events, func(e order.Event) bool { return slices.Contains(kinds, e.Kind) })
+}
+
+func (w *writer) refused(reason order.RefusalReason) bool {
+	return slices.ContainsFunc(w.Events, func(e order.Event) bool { return e.Refusal.Reason == reason })
 }
 
 func (w *writer) each(kind order.EventKind, do func(order.Event)) {
@@ -122,7 +131,7 @@ func (w *writer) each(kind order.EventKind, do func(order.Event)) {
 
 func (w *writer) body() {
 	if w.has(order.EventStarted) {
-		w.say(greeting(w.Branch.Name), automated)
+		w.say(greeting(w.Branch), automated)
 		if w.Branch.Record {
 			w.say(Recorded)
 		}
@@ -135,6 +144,7 @@ func (w *writer) body() {
 		w.phrases = append(w.phrases, w.Last...)
 	}
 	w.echo()
+	w.plan()
 	w.each(order.EventRefused, func(e order.Event) { w.refusal(e.Refusal) })
 	if w.has(order.EventStalled) && !w.has(order.EventRefused) {
 		w.say(didNotCatch)
@@ -164,25 +174,30 @@ func (w *writer) body() {
 	}
 }
 
-func greeting(name string) string {
-	if name == "" {
+func greeting(b branch.Branch) string {
+	switch {
+	case b.Counter.Greeting != "":
+		return Sentence(b.Counter.Greeting)
+	case b.Name == "":
 		return "Hi, thanks for calling."
 	}
-	return "Hi, thanks for calling " + name + "."
+	return "Hi, thanks for calling " + b.Name + "."
 }
 
 func (w *writer) outcome(o order.Outcome) {
 	switch {
 	case o.Status == order.OutcomePending:
-		how := "Someone will call you"
-		if o.ByText {
-			how = "We'll text you"
-		}
-		w.say(pending, how+" with the answer within "+Minutes(o.DecideBy.Sub(w.Now)), OrderNumber(o.Number))
+		w.awaited(o)
+		w.say(OrderNumber(o.Number))
 	case o.Status == order.OutcomePlaced && w.Before.Placed != nil && w.Before.Placed.Outcome.Status == order.OutcomePlaced:
 		w.say(updated, OrderNumber(o.Number))
+		if !w.Before.KeepsHandover() {
+			w.say(Due(w.Branch, w.After.Plan, o.ReadyAt, w.Now))
+		}
+	case o.Status == order.OutcomePlaced && w.Before.Placed != nil && !w.Before.Placed.Outcome.PayBy.IsZero(): // it may have been paid meanwhile
+		w.say(placed, OrderNumber(o.Number), Due(w.Branch, w.After.Plan, o.ReadyAt, w.Now))
 	case o.Status == order.OutcomePlaced:
-		w.say(placed, OrderNumber(o.Number), ReadyIn(o.ReadyAt.Sub(w.Now)), Payment)
+		w.say(placed, OrderNumber(o.Number), Due(w.Branch, w.After.Plan, o.ReadyAt, w.Now), PaymentFor(w.After.Plan.Delivery()))
 	case o.Status == order.OutcomeCancelled:
 		w.say(cancelled)
 	case o.Status == order.OutcomeUnknown:
@@ -199,26 +214,29 @@ func ReadyIn(wait time.Duration) string { return "It'll be ready in " + Minutes(
 // Hours tells whether the branch is open, and until or from when.
 func Hours(b branch.Branch, now time.Time) string {
 	now = b.Local(now)
-	open, change := b.Hours.At(now)
+	open, change := b.OrdersAt(now)
 	paused := b.PausedAt(now)
 	if paused {
 		open, change = false, b.Resumes()
 	}
-	day := ""
-	switch sameDay := change.YearDay() == now.YearDay(); {
-	case sameDay, open && change.Sub(now) < 24*time.Hour:
-	case change.YearDay() == now.AddDate(0, 0, 1).YearDay():
-		day = " tomorrow"
-	default:
-		day = " on " + change.Weekday().String()
+	day := strings.TrimRight(" "+dayOf(change, now), " ")
+	if open && change.Sub(now) < 24*time.Hour {
+		day = ""
 	}
+	doorsOpen, closes := b.DoorsAt(now)
 	switch {
 	case paused:
 		return "We've paused phone orders, and take them again" + day + " at " + Clock(change) + "."
-	case change.IsZero():
+	case change.IsZero() && open:
 		return "We're open now."
+	case change.IsZero():
+		return "We're closed right now."
+	case open && !closes.Equal(change):
+		return "We're open until " + Clock(closes) + day + ", with last orders at " + Clock(change) + "."
 	case open:
 		return "We're open until " + Clock(change) + day + "."
+	case doorsOpen:
+		return "We've taken our last orders, and open again" + day + " at " + Clock(change) + "."
 	}
 	return "We're closed right now, and open again" + day + " at " + Clock(change) + "."
 }
@@ -240,7 +258,7 @@ func (w *writer) farewell() {
 		w.say(notChanged)
 	case w.After.Placed != nil && !w.Stands:
 		w.say(standsUnchanged)
-	case w.placedElsewhere():
+	case w.refused(order.RefusedElsewhere):
 		w.say(callToChange)
 	case w.After.Placed == nil && (len(w.After.Cart) > 0 || w.Before.Asked.Kind == order.AskWhich), w.has(order.EventCleared):
 		w.say(nothingOrdered)

@@ -49,7 +49,7 @@ func (s *Store) Past(ctx context.Context, branchID, number string, since time.Ti
 	var batch pgx.Batch
 	// OFFSET 0 makes each start from the caller's calls, and not from the branch's.
 	batch.Queue(`
-		SELECT o.id, o.number, o.revision, o.status, o.ready_at, r.lines, o.journey, o.upcoming, r.delivery, r.wanted_at, r.charges, r.texts,
+		SELECT o.id, o.number, o.revision, o.status, o.ready_at, r.lines, o.journey, o.upcoming, r.delivery, r.wanted_at, r.charges, r.total, r.texts,
 			coalesce((SELECT text FROM private_texts WHERE ref = r.address_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.note_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.name_ref), ''),
@@ -64,7 +64,7 @@ func (s *Store) Past(ctx context.Context, branchID, number string, since time.Ti
 		branchID, number).QueryRow(func(row pgx.Row) error {
 		var o Order
 		var log packedLog
-		err := row.Scan(&o.ID, &o.Number, &o.Revision, &o.Status, &o.ReadyAt, &o.Lines, &o.Journey, &o.Upcoming, &o.Delivery, optional(&o.WantedAt), &o.Charges, &o.Texts,
+		err := row.Scan(&o.ID, &o.Number, &o.Revision, &o.Status, &o.ReadyAt, &o.Lines, &o.Journey, &o.Upcoming, &o.Delivery, optional(&o.WantedAt), &o.Charges, &o.Total, &o.Texts,
 			&o.Address, &o.Note, &o.Name, &o.Phone, &o.Allergies, &log.steps, &log.texts)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return nil

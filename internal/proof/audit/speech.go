@@ -59,6 +59,9 @@ func (l *listener) newLine() {
 	l.reading, l.offer, l.answered, l.askedSecond, l.askedVoid = nil, nil, false, false, false
 }
 
+// asides start the sentences of a read-back that name no food.
+var asides = []string{"for pickup", "for delivery", "with ", "less ", "plus "}
+
 func (l *listener) hear(s string) {
 	switch {
 	case s == "sorry, i lost you":
@@ -67,6 +70,7 @@ func (l *listener) hear(s string) {
 		l.reading, l.offer = map[string]int{}, nil
 	case l.reading != nil && strings.HasPrefix(s, "your total is"):
 		l.reading, l.offer = nil, &consent{basket: basket(l.reading), total: cents(s)}
+	case l.reading != nil && slices.ContainsFunc(asides, func(start string) bool { return strings.HasPrefix(s, start) }):
 	case l.reading != nil && number(s) > 0:
 		l.reading[l.dish(s)] += number(s)
 	case s == "you already have an order like this one":

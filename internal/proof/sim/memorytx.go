@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -41,6 +42,11 @@ func (t memoryTx) OrderState(_ context.Context, orderID string) (store.OrderStat
 		}
 	}
 	return store.OrderState{}, store.ErrNoOrder
+}
+
+// OpenNumbers is never needed, as the world's branch has no cap.
+func (memoryTx) OpenNumbers(context.Context, string, string) (string, [][]string, error) {
+	return "", nil, errors.ErrUnsupported
 }
 
 func (t memoryTx) NextNumber(context.Context, string, string) (int, error) {
