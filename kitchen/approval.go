@@ -13,7 +13,7 @@ import (
 // ErrForbidden is for a decision by someone who is not one of the branch's managers.
 var ErrForbidden = errors.New("only one of the branch's managers can decide")
 
-// Approve places the order that an approval task is for.
+// Approve places the order that an approval task is for, or has its payment link sent.
 //
 // A task binds one cart and one version of the rules. If either has changed,
 // the answer is ErrConflict, and an order that still waits has a new task. That
@@ -61,7 +61,7 @@ func (k *Kitchen) decide(ctx context.Context, branchID string, taskID int64, man
 			entry.Refusal, refusal = "cart_changed", fmt.Errorf("%w: the caller has changed or cancelled it", ErrConflict)
 		case task.State == store.TaskResolved && task.TakenBy == manager && approve == (o.Status != store.StatusCancelled):
 			return nil
-		case o.Status != store.StatusPending:
+		case o.Status != store.StatusPending || task.State == store.TaskResolved:
 			entry.Refusal, refusal = "already_decided", fmt.Errorf("%w: it has already been decided", ErrConflict)
 		case task.Rules != b.Approval.Version() || !task.Waiting():
 			entry.Refusal, refusal = "rules_changed", fmt.Errorf("%w: the rules for approval are new, so it has a new task", ErrConflict)
@@ -88,6 +88,15 @@ func conclude(ctx context.Context, tx orderbook.Tx, o store.OrderState, b branch
 	if !approve {
 		return orderbook.Cancel(ctx, tx, o, manager, store.ReasonRejected, now)
 	}
+	terms, err := orderbook.TermsOf(ctx, tx, o, b, orderbook.Sale{Total: task.Total, HasPhone: task.Phone != "", ByStaff: task.Reason == reasonStaffOrder})
+	if err != nil {
+		return err
+	} else if terms == orderbook.ByLink { // whose text is the caller's news
+		if err := tx.Withdraw(ctx, o.ID, store.TaskTellCaller); err != nil {
+			return err
+		}
+		return tx.AwaitPayment(ctx, o, now, now.Add(b.Payment.Within()))
+	}
 	if err := orderbook.Admit(ctx, tx, &o, b, manager, now); err != nil {
 		return err
 	}
@@ -104,5 +113,6 @@ func askAgain(ctx context.Context, tx orderbook.Tx, o store.OrderState, rules br
 	}
 	return orderbook.AskApproval(ctx, tx, o, rules, store.Task{
 		Key: fmt.Sprintf("approval/%s/after/%d", o.ID, old.ID), Digest: old.Digest, DueAt: old.DueAt, Escalated: old.Escalated,
+		Reason: old.Reason, Detail: old.Detail,
 	})
 }

@@ -193,6 +193,7 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 	if short != nil {
 		return refused(short.Refusal), nil
 	}
+	var terms orderbook.Terms
 	outcome := order.Outcome{Status: order.OutcomeCancelled, Number: o.Number}
 	if p.Cancel {
 		o.Status = store.StatusCancelled
@@ -201,9 +202,11 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 			return order.Outcome{}, err
 		}
 		o.Status, outcome = store.StatusNew, order.Outcome{Status: order.OutcomePlaced, Number: o.Number, ReadyAt: o.ReadyAt}
-		if b.Approval.Needed(p.Total) {
-			decideBy := p.At.Add(b.Approval.Within()).UTC().Truncate(time.Microsecond)
-			o.Status, outcome = store.StatusPending, order.Outcome{Status: order.OutcomePending, Number: o.Number, DecideBy: decideBy, ByText: p.Texts && b.CanText}
+		if terms, err = p.terms(ctx, tx, o, b); err != nil {
+			return order.Outcome{}, err
+		}
+		if waiting, waits := p.wait(o, b, terms); waits {
+			o.Status, outcome = store.StatusPending, waiting
 		}
 	}
 	o.Revision = p.Revision
@@ -215,8 +218,7 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 		return order.Outcome{}, err
 	}
 	if o.Status == store.StatusPending {
-		ask := store.Task{Key: fmt.Sprintf("approval/%s/%d", o.ID, o.Revision), Digest: p.Digest, DueAt: outcome.DecideBy}
-		if err := orderbook.AskApproval(ctx, tx, o, b.Approval, ask); err != nil {
+		if err := p.ask(ctx, tx, o, b, terms, outcome); err != nil {
 			return order.Outcome{}, err
 		}
 	}

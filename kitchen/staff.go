@@ -110,7 +110,7 @@ func lockSeen(ctx context.Context, tx orderbook.Tx, branchID, orderID string, ve
 	case o.Branch != branchID:
 		err = store.ErrNoOrder
 	case o.Status == store.StatusPending:
-		err = fmt.Errorf("%w: it waits for a manager's approval", ErrConflict)
+		err = fmt.Errorf("%w: it waits for a manager's approval or for payment", ErrConflict)
 	case o.Version != version:
 		err = fmt.Errorf("%w: it is at version %d, not %d", ErrConflict, o.Version, version)
 	}

@@ -26,6 +26,10 @@ type courierFlags struct {
 }
 
 func (f courierFlags) withCourier(ctx context.Context, work func(*courier.Service) error) error {
+	return f.withReceivers(ctx, func(_ *store.Store, s *courier.Service) error { return work(s) })
+}
+
+func (f courierFlags) withReceivers(ctx context.Context, work func(*store.Store, *courier.Service) error) error {
 	return f.asStaff(ctx, func(s *store.Store) error {
 		if f.SecretKey == "" && f.DatabaseURL == "" {
 			dir, err := dataDir(f.Data)
@@ -40,7 +44,7 @@ func (f courierFlags) withCourier(ctx context.Context, work func(*courier.Servic
 		if err != nil {
 			return err
 		}
-		return work(courier.New(s, cfg))
+		return work(s, courier.New(s, cfg))
 	})
 }
 

@@ -54,7 +54,7 @@ func (c *taskTakeCmd) Run(ctx context.Context) error {
 }
 
 func (c *taskApproveCmd) Run(ctx context.Context) error {
-	return c.act(ctx, "the order is placed. Now tell the caller.", func(s *store.Store) error {
+	return c.act(ctx, "the order is approved. Now tell the caller, unless they are to get a payment link.", func(s *store.Store) error {
 		return kitchen.New(s).Approve(ctx, c.Branch, c.ID, c.actor())
 	})
 }
@@ -117,6 +117,7 @@ var news = map[string]string{
 	store.ReasonUndecided: "their order still waits for a manager",
 	store.ReasonRefused:   "the kitchen's system refused their order, so it is cancelled",
 	store.ReasonCancelled: "staff cancelled their order",
+	store.ReasonUnpaid:    "their order was not paid in time, so it is cancelled",
 	store.ReasonNoLink:    "their order is not paid: its payment link may not have reached them",
 }
 
@@ -124,6 +125,9 @@ func describe(b branch.Branch, t store.Task) string {
 	switch t.Kind {
 	case store.TaskApproval:
 		what := fmt.Sprintf("approve or reject %s %s by %s", t.Currency.Format(t.Total), t.Currency, b.Local(t.DueAt).Format("15:04"))
+		if t.Reason == store.ReasonUnpayable {
+			what += ", to be paid on collection: no link can be sent"
+		}
 		if t.Escalated {
 			what = "OVERDUE: " + what
 		}
@@ -139,6 +143,8 @@ func describe(b branch.Branch, t store.Task) string {
 		return "tell the caller that " + cmp.Or(news[t.Reason], t.Reason)
 	case store.TaskTransfer:
 		return "the caller needed a person: " + strings.ReplaceAll(t.Reason, "_", " ")
+	case store.TaskPayment, store.TaskSquare:
+		return strings.ReplaceAll(t.Reason, "_", " ") + ": " + t.Detail
 	case store.TaskMessage:
 		return t.Words
 	case store.TaskDropped:

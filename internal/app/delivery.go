@@ -12,6 +12,7 @@ import (
 	"voiced/internal/egress"
 	"voiced/internal/secret"
 	"voiced/internal/sms"
+	"voiced/internal/squarepos"
 	"voiced/internal/store"
 	"voiced/kitchen/delivery"
 	"voiced/kitchen/delivery/webhook"
@@ -22,6 +23,7 @@ func receiverKinds() []delivery.Kind {
 	return []delivery.Kind{
 		webhook.Kind(),
 		sms.Kind(),
+		squarepos.Kind(),
 	}
 }
 
@@ -67,6 +69,7 @@ func (a *App) openDeliveries() error {
 	a.deliveries = &deliveries{Service: courier.New(a.store, cfg), stopping: stopping}
 	a.deliveries.texts = &sms.Service{Store: a.store, Receivers: a.deliveries, PublicURL: a.cfg.PublicURL, Now: time.Now, Log: a.cfg.Log}
 	maps.Copy(cfg.Handlers, a.deliveries.texts.Handlers())
+	maps.Copy(cfg.Handlers, a.squareHandlers())
 	a.closers = append(a.closers, a.deliveries.errands.Wait, stop) // which run backward
 	return nil
 }

@@ -67,6 +67,7 @@ func (s *Service) AddReceiver(ctx context.Context, r store.Receiver, settings Se
 	if _, err := kind.Open(s.dialling(settings)); err != nil {
 		return "", err
 	}
+	r.Deduplicates = r.Deduplicates || kind.Deduplicates
 	r.ID, r.Host = uuid.Must(uuid.NewV7()).String(), hostOf(settings.Address)
 	if r.Sealed, err = s.cfg.Key.Seal(plain, r.ID); err != nil {
 		return "", err
@@ -135,7 +136,16 @@ func (s *Service) Open(r store.Receiver) (delivery.Receiver, error) {
 	if json.Unmarshal(plain, &settings) != nil {
 		return nil, errors.New("its settings cannot be read")
 	}
-	return kind.Open(s.dialling(settings))
+	receiver, err := kind.Open(s.dialling(settings))
+	if keeper, ok := receiver.(Keeper); ok {
+		keeper.Keep(s.store, r)
+	}
+	return receiver, err
+}
+
+// Keeper is a receiver that keeps records of its own. Open tells it where, and which receiver it is.
+type Keeper interface {
+	Keep(*store.Store, store.Receiver)
 }
 
 type closed delivery.Result

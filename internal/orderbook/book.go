@@ -47,6 +47,10 @@ type Tx interface {
 	Contents(ctx context.Context, o store.OrderState, revision int) (delivery.Order, error)
 	Wake(ctx context.Context, timer store.Timer) error
 
+	PaymentStanding(ctx context.Context, o store.OrderState) (store.PaymentStanding, error)
+	AwaitPayment(ctx context.Context, o store.OrderState, now, payBy time.Time) error
+	ReviewPayment(ctx context.Context, orderID string) error
+
 	Raise(ctx context.Context, task store.Task) error
 	Withdraw(ctx context.Context, orderID string, kinds ...store.TaskKind) error
 	LockTask(ctx context.Context, branchID string, id int64) (store.Task, error)
@@ -65,6 +69,9 @@ type stored struct{ *store.Store }
 func (s stored) Transact(ctx context.Context, work func(Tx) error) error {
 	return s.Store.Transact(ctx, func(tx *store.Tx) error { return work(storedTx{tx}) })
 }
+
+// Of returns a transaction of the store's as one on its Book.
+func Of(tx *store.Tx) Tx { return storedTx{tx} }
 
 type storedTx struct{ *store.Tx }
 

@@ -23,6 +23,11 @@ func Change(ctx context.Context, tx Tx, o *store.OrderState, actor string, at ti
 	if err := Save(ctx, tx, o, actor, at); err != nil {
 		return err
 	}
+	if o.Version > 1 { // A first version has no link yet.
+		if err := tx.ReviewPayment(ctx, o.ID); err != nil {
+			return err
+		}
+	}
 	now := tx.Now() // not at: a commit can come seconds after its yes
 	return Reroute(ctx, tx, *o, func(r *store.Route) error {
 		switch {

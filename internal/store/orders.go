@@ -69,7 +69,7 @@ const (
 	StatusCancelled Status = "cancelled"
 )
 
-// StatusPending waits for a manager's approval. Such an order is not the
+// StatusPending waits for a manager's approval, or for payment. Such an order is not the
 // kitchen's, so Orders, OpenOrders and Order leave it out, and do if it ends there.
 const StatusPending Status = "pending"
 
@@ -147,6 +147,7 @@ func queryOrders(ctx context.Context, q querier, selection, direction, branchID 
 	rows, _ := q.Query(ctx, `
 		SELECT o.position, o.id, coalesce(o.call_id, ''), o.number, o.revision, o.version, o.status, o.placed_at, o.ready_at,
 			r.lines, r.ticket, r.total, r.currency, o.journey, o.upcoming, o.sent_at, r.menu_version, r.delivery, r.wanted_at, r.charges, r.texts,
+			`+paidOf+`,
 			coalesce((SELECT text FROM private_texts WHERE ref = r.address_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.note_ref), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = r.name_ref), ''),
@@ -159,7 +160,7 @@ func queryOrders(ctx context.Context, q querier, selection, direction, branchID 
 		var o Order
 		err := row.Scan(&o.position, &o.ID, &o.CallID, &o.Number, &o.Revision, &o.Version, &o.Status, &o.PlacedAt, &o.ReadyAt,
 			&o.Lines, &o.Ticket, &o.Total, &o.Currency, &o.Journey, &o.Upcoming, optional(&o.SentAt), &o.MenuVersion, &o.Delivery, optional(&o.WantedAt), &o.Charges, &o.Texts,
-			&o.Address, &o.Note, &o.Name, &o.Phone, &o.Allergies)
+			&o.Paid, &o.Address, &o.Note, &o.Name, &o.Phone, &o.Allergies)
 		o.PlacedAt, o.ReadyAt, o.WantedAt, o.SentAt = o.PlacedAt.UTC(), o.ReadyAt.UTC(), o.WantedAt.UTC(), o.SentAt.UTC()
 		return o, err
 	})

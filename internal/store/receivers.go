@@ -47,6 +47,8 @@ func (s *Store) AddReceiver(ctx context.Context, r Receiver, actor string) error
 		switch {
 		case sqlState(err) == uniqueViolation && strings.Contains(err.Error(), "receivers_one_sms"):
 			return errors.New("the branch already has a receiver that sends texts: remove that one first")
+		case sqlState(err) == uniqueViolation && strings.Contains(err.Error(), "receivers_one_square"):
+			return errors.New("the branch already has a Square account: remove that one first")
 		case sqlState(err) == uniqueViolation:
 			return fmt.Errorf("the branch already has a receiver named %s", r.Name)
 		case err == nil && tag.RowsAffected() == 0:

@@ -63,6 +63,8 @@ type Kind struct {
 	Open func(Settings) (Receiver, error)
 	// NewSecret, if set, makes a secret for an owner who gave none.
 	NewSecret func() string
+	// Deduplicates is true if the protocol makes one ticket however often a key is sent, so that no owner need say so.
+	Deduplicates bool
 }
 
 // Settings are what an owner gave for one receiver. They are encrypted at rest.

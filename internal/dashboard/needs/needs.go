@@ -26,7 +26,8 @@ type area struct{ *web.Area }
 // Mount adds the area. It needs the board's and that of live calls.
 func Mount(site *web.Site) {
 	a := area{site.Area("tasks", files, board.Files, livecalls.Files)}
-	web.Enum(a.Area, store.TaskApproval, store.TaskDeadLetter, store.TaskCheck, store.TaskTellCaller, store.TaskTransfer, store.TaskMessage, store.TaskDropped, store.TaskUncertain)
+	web.Enum(a.Area, store.TaskApproval, store.TaskDeadLetter, store.TaskCheck, store.TaskTellCaller, store.TaskTransfer, store.TaskMessage, store.TaskDropped, store.TaskUncertain,
+		store.TaskPayment, store.TaskSquare)
 	web.Enum(a.Area, store.TaskOpen, store.TaskTaken)
 	a.Alert(web.Live{Name: "alert", Role: auth.Kitchen, Watch: a.Store.WatchTasks, Read: a.alert}, "tasks/alert.css", "tasks/alert.js")
 	a.Live(web.Live{Name: "tasks", Role: auth.Kitchen, Watch: a.Store.WatchTasks, Read: a.screen})
@@ -44,6 +45,7 @@ func Mount(site *web.Site) {
 	a.action(route("retry", auth.Kitchen, "Send a stuck delivery again"), a.Courier.Retry)
 	a.action(route("approve", auth.Manager, "Approve an order, which places it"), a.Kitchen.Approve)
 	a.action(route("reject", auth.Manager, "Reject an order, which cancels it"), a.Kitchen.Reject)
+	a.mountWaive()
 }
 
 func route(verb string, role auth.Role, summary string) web.Route {

@@ -30,6 +30,7 @@ var news = map[string]string{
 	store.ReasonRejected:  "was rejected",
 	store.ReasonUndecided: "is not decided yet",
 	store.ReasonRefused:   "could not be taken",
+	store.ReasonUnpaid:    "was not paid in time, and is cancelled",
 	store.ReasonCancelled: "was cancelled",
 }
 
@@ -38,7 +39,13 @@ var parcels = map[string]string{store.ReasonChange: "the change to ", store.Reas
 // describe says what has happened, what to do about it, and what the button that resolves it reads.
 func describe(t store.Task) (title, advice, done string) {
 	switch t.Kind {
+	case store.TaskPayment, store.TaskSquare:
+		return describeSquare(t)
 	case store.TaskApproval:
+		if t.Reason == store.ReasonUnpayable {
+			return fmt.Sprintf("Order #%d needs approval", t.Number),
+				"It ought to be paid first, but a link needs the caller's number, Square and text messages. If you approve it, they pay on collection.", ""
+		}
 		return fmt.Sprintf("Order #%d needs approval", t.Number), "The kitchen does not see it until a manager approves it.", ""
 	case store.TaskDeadLetter:
 		return fmt.Sprintf("%s does not have %sticket #%d", t.Receiver, parcels[t.Reason], t.Number),

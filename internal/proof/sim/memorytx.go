@@ -22,6 +22,15 @@ func (memoryTx) LockOrder(context.Context, string) error  { return nil }
 func (memoryTx) LockBranch(context.Context, string) error { return nil }
 func (memoryTx) Log(context.Context, store.Action) error  { return nil }
 
+// The simulated branch has no Square account, so it takes no payment.
+func (memoryTx) PaymentStanding(context.Context, store.OrderState) (store.PaymentStanding, error) {
+	return store.PaymentStanding{}, nil
+}
+func (memoryTx) AwaitPayment(context.Context, store.OrderState, time.Time, time.Time) error {
+	return errors.ErrUnsupported
+}
+func (memoryTx) ReviewPayment(context.Context, string) error { return nil }
+
 func (memoryTx) Append(ctx context.Context, log orderbook.Log, records ...order.Record) error {
 	return log.Append(ctx, records...)
 }
