@@ -42,37 +42,43 @@ func (k *Kitchen) Tend(ctx context.Context, orderID string) (next time.Time, err
 }
 
 func tendPaper(ctx context.Context, tx orderbook.Tx, o store.OrderState, paper branch.Paper, now time.Time) (time.Time, error) {
-	if o.Status == store.StatusNew {
-		if starts := paper.Starts(o.SentAt); now.Before(starts) {
-			return starts, nil
-		}
-		// Nobody cooks a ticket that has not arrived. In the end it is the day's close that sees to it.
-		if some, lacking, err := orderbook.Delivered(ctx, tx, o); err != nil || !some && !lacking {
-			return time.Time{}, err
-		} else if lacking {
-			return now.Add(lookAgain), nil
-		}
+	if starts := paper.Starts(o.SentAt); o.Status == store.StatusNew && now.Before(starts) {
+		return starts, nil
+	}
+	some, lacking, err := orderbook.Delivered(ctx, tx, o)
+	if err != nil {
+		return time.Time{}, err
+	}
+	switch {
+	case o.Status != store.StatusNew:
+	case some:
 		o.Status = store.StatusPreparing
 		if err := orderbook.Save(ctx, tx, &o, byClock, now); err != nil {
 			return time.Time{}, err
 		}
+	case lacking: // nobody cooks a ticket that has not arrived
+		return now.Add(lookAgain), nil
+	default: // with no receiver, the board is all that has it
+		return time.Time{}, nil
 	}
 	if closes := paper.Closes(o.ReadyAt); now.Before(closes) {
 		return closes, nil
+	} else if lacking {
+		return now.Add(lookAgain), nil
 	}
 	o.Status = store.StatusDone
 	return time.Time{}, orderbook.Save(ctx, tx, &o, byClock, now)
 }
 
 // CloseIfLeft closes an order that is still open after the business day on which
-// it was due. One that nobody started stays while a receiver lacks its ticket.
+// it was due. Unless it was made, it stays while a receiver lacks its ticket.
 func (k *Kitchen) CloseIfLeft(ctx context.Context, orderID string) error {
 	return k.onOpen(ctx, orderID, func(tx orderbook.Tx, o store.OrderState, b branch.Snapshot) error {
 		// One that an outage kept back is not closed the moment that it is sent.
 		if now := tx.Now(); o.Upcoming || now.Before(b.LeftOverAt(o.ReadyAt)) || now.Before(o.SentAt.Add(time.Hour)) {
 			return nil
 		}
-		if o.Status == store.StatusNew {
+		if o.Status != store.StatusReady {
 			if _, lacking, err := orderbook.Delivered(ctx, tx, o); err != nil || lacking {
 				return err
 			}

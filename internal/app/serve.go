@@ -44,6 +44,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener) error {
 	background.Go(func() { a.deliver(ctx) })
 	background.Go(func() { a.endOrphans(ctx) })
 	background.Go(func() { a.expire(ctx) })
+	background.Go(func() { a.closeDays(ctx) })
 	background.Go(func() { a.serveSIP(ctx) })
 	background.Go(func() { a.embedMenus(ctx) })
 	background.Go(func() { a.saveTimings(ctx) })

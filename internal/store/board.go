@@ -24,7 +24,7 @@ func (s *Store) OrdersByID(ctx context.Context, branchID string, ids ...string) 
 }
 
 // EarlierTickets returns, by order, the tickets of up to ten revisions before
-// the one given, oldest first. One that only ever waited for approval is left out.
+// the one given, oldest first. One that the kitchen never had is left out.
 func (s *Store) EarlierTickets(ctx context.Context, orders []Order) (map[string][][]order.TicketLine, error) {
 	var ids []string
 	var revisions []int
@@ -40,7 +40,7 @@ func (s *Store) EarlierTickets(ctx context.Context, orders []Order) (map[string]
 	rows, _ := s.pool.Query(ctx, `
 		SELECT o.id, r.ticket FROM unnest($1::text[], $2::integer[]) o (id, revision), LATERAL (
 			SELECT * FROM order_revisions r WHERE order_id = o.id AND revision BETWEEN o.revision - 10 AND o.revision - 1
-				AND EXISTS (SELECT FROM order_events WHERE order_id = o.id AND revision = r.revision AND status <> 'pending') OFFSET 0) r
+				AND EXISTS (SELECT FROM order_events WHERE order_id = o.id AND revision = r.revision AND status <> 'pending' AND NOT upcoming) OFFSET 0) r
 		ORDER BY r.revision`, ids, revisions) // the rows hold the error
 	var id string
 	var ticket []order.TicketLine

@@ -33,10 +33,16 @@ type Figures struct {
 	Orders    int                          `json:"orders"`
 	Cancelled int                          `json:"cancelled"`
 	Revenue   map[menu.Currency]menu.Money `json:"revenue"`
+	// Deliveries is how many of Orders were, and Charges adds their charges up. Revenue has those in it.
+	Deliveries int                       `json:"deliveries,omitempty"`
+	Charges    map[menu.Currency]Charged `json:"charges,omitempty"`
 	// Gaps counts spoken turns by their wait, rounded up to GapStep, and Stages adds them up.
 	Gaps   map[int]int `json:"gaps"`
 	Stages Stages      `json:"stages"`
 }
+
+// Charged is sums of charges, by their kind.
+type Charged map[order.ChargeKind]menu.Money
 
 // DayStart returns the first instant of a date on a branch's clock. Only date's year, month and day are read.
 func DayStart(b branch.Branch, date time.Time) time.Time {
@@ -92,7 +98,7 @@ func (s *Store) Figures(ctx context.Context, b branch.Branch, first time.Time, d
 
 // addUp reads a day from the calls and orders themselves, and keeps it if it is settled.
 func (s *Store) addUp(ctx context.Context, b branch.Branch, start, end time.Time) (Figures, error) {
-	f := Figures{Handoffs: map[order.HandoffReason]int{}, Revenue: map[menu.Currency]menu.Money{}, Gaps: map[int]int{}}
+	f := Figures{Handoffs: map[order.HandoffReason]int{}, Revenue: map[menu.Currency]menu.Money{}, Charges: map[menu.Currency]Charged{}, Gaps: map[int]int{}}
 	madeAt := time.Now()
 	var batch pgx.Batch
 	each := func(sql string, into []any, add func()) {
@@ -111,6 +117,8 @@ func (s *Store) addUp(ctx context.Context, b branch.Branch, start, end time.Time
 		currency  menu.Currency
 		total     menu.Money
 		stages    Stages
+		delivery  bool
+		charges   []order.Charge
 	)
 	// Every zone's hours begin on a quarter.
 	each(`SELECT date_bin('15 minutes', started_at, $2), coalesce(handoff, CASE WHEN taken_at IS NULL THEN '' ELSE '`+string(order.HandoffTaken)+`' END),
@@ -123,15 +131,24 @@ func (s *Store) addUp(ctx context.Context, b branch.Branch, start, end time.Time
 				f.Faults += n
 			}
 		})
-	each(`SELECT o.status = 'cancelled', r.currency, count(*), sum(r.total)::bigint
+	each(`SELECT o.status = 'cancelled', r.currency, r.delivery, r.charges::text::json, count(*), sum(r.total)::bigint
 			FROM orders o, LATERAL (SELECT * FROM order_revisions WHERE order_id = o.id AND revision = o.revision OFFSET 0) r
-			WHERE o.branch_id = $1 AND o.placed_at >= $2 AND o.placed_at < $3`+confirmed+`GROUP BY 1, 2`,
-		[]any{&cancelled, &currency, &n, &total}, func() {
+			WHERE o.branch_id = $1 AND o.placed_at >= $2 AND o.placed_at < $3`+confirmed+`GROUP BY 1, 2, 3, r.charges::text`,
+		[]any{&cancelled, &currency, &delivery, &charges, &n, &total}, func() {
 			if cancelled {
 				f.Cancelled += n
-			} else {
-				f.Orders += n
-				f.Revenue[currency] += total
+				return
+			}
+			f.Orders += n
+			f.Revenue[currency] += total
+			if delivery {
+				f.Deliveries += n
+			}
+			for _, c := range charges {
+				if f.Charges[currency] == nil {
+					f.Charges[currency] = Charged{}
+				}
+				f.Charges[currency][c.Kind] += c.Amount * menu.Money(n)
 			}
 		})
 	each(`SELECT (recognise + wait + dialog + voice + 9) / 10, count(*), sum(recognise), sum(wait), sum(dialog), sum(voice)

@@ -28,11 +28,13 @@ type CallSummary struct {
 	// OrderID is the order that the call placed or went back to. With none, the rest is zero.
 	OrderID string
 	// Placed is true if this call placed it.
-	Placed   bool
-	Number   int
-	Status   Status
-	Total    menu.Money
-	Currency menu.Currency
+	Placed             bool
+	Number             int
+	Status             Status
+	Total              menu.Money
+	Currency           menu.Currency
+	Charges            []order.Charge
+	Delivery, Upcoming bool
 
 	sortedAt time.Time
 }
@@ -142,7 +144,8 @@ func (s *Store) summaries(ctx context.Context, selection string, args pgx.NamedA
 		SELECT page.at, c.id, c.line, c.started_at, c.ended_at, coalesce(c.ending, ''), coalesce(c.handoff, ''), c.taken_at IS NOT NULL,
 			coalesce((SELECT text FROM private_texts WHERE ref = coalesce(nullif(CASE WHEN o.call_id = c.id THEN r.name_ref END, ''), n.name_ref)), ''),
 			coalesce((SELECT text FROM private_texts WHERE ref = coalesce(nullif(CASE WHEN o.call_id = c.id THEN r.phone_ref END, ''), n.phone_ref)), ''),
-			coalesce(o.id, ''), coalesce(o.call_id = c.id, false), coalesce(o.number, 0), coalesce(o.status, ''), coalesce(r.total, 0), coalesce(r.currency, '')
+			coalesce(o.id, ''), coalesce(o.call_id = c.id, false), coalesce(o.number, 0), coalesce(o.status, ''), coalesce(r.total, 0), coalesce(r.currency, ''),
+			r.charges, coalesce(r.delivery, false), coalesce(o.upcoming AND o.status = 'new', false)
 		FROM (`+selection+`) page (at, id)
 			CROSS JOIN LATERAL (SELECT * FROM calls WHERE id = page.id OFFSET 0) c
 			LEFT JOIN LATERAL (SELECT * FROM call_notes WHERE call_id = c.id OFFSET 0) n ON true
@@ -151,7 +154,7 @@ func (s *Store) summaries(ctx context.Context, selection string, args pgx.NamedA
 		ORDER BY page.at DESC, page.id DESC`, pgx.QueryExecModeCacheDescribe, args) // the rows hold the error
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (c CallSummary, err error) {
 		err = row.Scan(&c.sortedAt, &c.ID, &c.Line, &c.StartedAt, &c.EndedAt, &c.Ending, &c.Handoff, &c.Taken,
-			&c.Name, &c.Phone, &c.OrderID, &c.Placed, &c.Number, &c.Status, &c.Total, &c.Currency)
+			&c.Name, &c.Phone, &c.OrderID, &c.Placed, &c.Number, &c.Status, &c.Total, &c.Currency, &c.Charges, &c.Delivery, &c.Upcoming)
 		if c.StartedAt = c.StartedAt.UTC(); c.EndedAt != nil {
 			c.EndedAt = new(c.EndedAt.UTC())
 		}
@@ -165,12 +168,13 @@ type OrderChange struct {
 	Actor    string
 	Revision int
 	Status   Status
+	Upcoming bool
 }
 
 // OrderChanges returns the last MaxPage versions of a branch's order, oldest first.
 func (s *Store) OrderChanges(ctx context.Context, branchID, orderID string) ([]OrderChange, error) {
 	rows, _ := s.pool.Query(ctx, `
-		SELECT at, actor, revision, status FROM (
+		SELECT at, actor, revision, status, upcoming FROM (
 			SELECT * FROM order_events WHERE order_id = $2 AND branch_id = $1 ORDER BY version DESC LIMIT $3
 		) e ORDER BY version`, cleanText(branchID), cleanText(orderID), MaxPage) // the rows hold the error
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[OrderChange])

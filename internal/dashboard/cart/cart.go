@@ -14,6 +14,7 @@ import (
 	"voiced/internal/auth"
 	"voiced/internal/dashboard/board"
 	"voiced/internal/dashboard/livecalls"
+	"voiced/internal/dashboard/orders"
 	"voiced/internal/dashboard/web"
 	"voiced/internal/dialog"
 	"voiced/internal/store"
@@ -68,6 +69,7 @@ type apiCart struct {
 	Name      string       `json:"name" jsonschema:"maxLength=200"`
 	Phone     string       `json:"phone" jsonschema:"maxLength=40"`
 	Allergies []string     `json:"allergies" jsonschema:"maxItems=20" jsonschema_description:"Each has up to 200 characters."`
+	Handover  *apiHandover `json:"handover,omitempty" jsonschema_description:"Without it, an order keeps its own, and a new one is for pickup as soon as possible."`
 }
 
 type apiOpened struct {
@@ -106,6 +108,10 @@ func (a area) open(r *web.Request, in apiSource) (opened apiOpened, err error) {
 		if o.Revision != callsRevision { // or else the call's cart has it all, with any change that was not yet placed
 			c.Lines, c.Name, c.Phone, c.Allergies = o.Lines, o.Name, o.Phone, web.List(o.Allergies)
 		}
+		c.Handover = handoverOf(r.Branch.Branch, o)
+	}
+	if c.Handover == nil {
+		c.Handover = &apiHandover{}
 	}
 	return opened, err
 }
@@ -136,9 +142,11 @@ func (a area) agent(r *web.Request) (*dialog.Agent, error) {
 }
 
 type apiEdit struct {
-	Lines  []order.Line `json:"lines" jsonschema:"maxItems=50"`
-	Turns  []string     `json:"turns,omitempty" jsonschema:"maxItems=10" jsonschema_description:"Words as a caller would say them. To answer a question, send the same lines and turns again, with the answer added."`
-	Placed bool         `json:"placed,omitempty" jsonschema_description:"The lines are an order's, which may hold the last of something. Stock is then checked only on placing."`
+	Lines    []order.Line `json:"lines" jsonschema:"maxItems=50"`
+	Turns    []string     `json:"turns,omitempty" jsonschema:"maxItems=10" jsonschema_description:"Words as a caller would say them. To answer a question, send the same lines and turns again, with the answer added."`
+	Placed   bool         `json:"placed,omitempty" jsonschema_description:"The lines are an order's, which may hold the last of something. Stock is then checked only on placing."`
+	OrderID  string       `json:"order_id,omitempty" jsonschema:"maxLength=100" jsonschema_description:"The cart's. An order that is placed keeps the promotions of its hour."`
+	Handover *apiHandover `json:"handover,omitempty"`
 }
 
 type apiEdited struct {
@@ -149,10 +157,17 @@ type apiEdited struct {
 	Refusals  string             `json:"refusals" jsonschema_description:"What could not be done, in words."`
 	Question  string             `json:"question" jsonschema_description:"What must be settled first, if anything."`
 	Allergies []string           `json:"allergies" jsonschema_description:"Any that the last turn stated."`
+	Charges   []orders.Charge    `json:"charges"`
+	Rows      []board.Row        `json:"charges_text" jsonschema_description:"The charges as a page shows them."`
+	Unfit     string             `json:"handover_fault" jsonschema_description:"Why the handover cannot be had, if it cannot. The total then leaves that part out."`
 }
 
 func (a area) edit(r *web.Request, in apiEdit) (apiEdited, error) {
 	agent, err := a.agent(r)
+	if err != nil {
+		return apiEdited{}, err
+	}
+	was, err := a.current(r, in.OrderID)
 	if err != nil {
 		return apiEdited{}, err
 	}
@@ -161,8 +176,16 @@ func (a area) edit(r *web.Request, in apiEdit) (apiEdited, error) {
 		soldOut = nil
 	}
 	m, draft := agent.Menu(), agent.Draft(in.Lines, soldOut, in.Turns)
-	total := order.Total(m, draft.Lines)
-	out := apiEdited{draft.Lines, []order.TicketLine{}, m.Currency.Format(total), web.Money(m.Currency, total), draft.Refusals, draft.Question, web.List(draft.Allergies)}
+	t, unfit := termsOf(r.Branch.Branch, in.Handover, was)
+	bill := t.bill(m, draft.Lines)
+	out := apiEdited{
+		Lines: draft.Lines, Ticket: []order.TicketLine{}, Total: m.Currency.Format(bill.Total), Price: web.Money(m.Currency, bill.Total),
+		Refusals: draft.Refusals, Question: draft.Question, Allergies: web.List(draft.Allergies),
+		Charges: orders.ChargesOf(m.Currency, bill.Charges), Rows: board.Rows(m.Currency, bill.Charges),
+	}
+	if unfit != nil {
+		out.Unfit = web.Sentence(unfit.Error())
+	}
 	for _, line := range draft.Lines {
 		out.Ticket = append(out.Ticket, order.Ticket(m, []order.Line{line})...)
 	}

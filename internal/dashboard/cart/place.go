@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"voiced/internal/auth"
+	"voiced/internal/branch"
 	"voiced/internal/dashboard/web"
 	"voiced/internal/dialog"
 	"voiced/internal/store"
@@ -25,10 +26,10 @@ import (
 var placeRoute = web.Route{
 	Method: http.MethodPost, Path: web.Branch + "/cart/place", Role: auth.Kitchen, MaxBody: maxBody, Logged: true, Timeout: 15 * time.Second,
 	ID: "placeCart", Summary: "Place a cart, or revise its order, as a caller's yes does",
-	Description: "It is priced on the current menu. Stock and approval apply; hours and a pause do not.",
+	Description: "It is priced on the current menu, with the branch's taxes, fees and promotions. Stock, approval and delivery zones apply; hours, a pause and a zone's minimum do not.",
 	Faults: map[int]string{
 		409: "It has been placed or changed meanwhile, the kitchen has started it, stock is short, or the total differs.",
-		422: "The menu does not allow the cart, or it lacks a required choice or a name.",
+		422: "The menu does not allow the cart, it lacks a required choice or a name, or its address or time cannot be had.",
 	},
 }
 
@@ -51,12 +52,21 @@ func (a area) place(r *web.Request, in apiPlace) (apiPlaced, error) {
 	if err != nil {
 		return apiPlaced{}, err
 	}
-	p, err := placement(agent, in)
+	was, err := a.current(r, in.Cart.OrderID)
 	if err != nil {
 		return apiPlaced{}, err
 	}
+	t, err := termsOf(r.Branch.Branch, in.Cart.Handover, was)
+	if err != nil {
+		return apiPlaced{}, err
+	}
+	p, err := placement(agent, in, t)
+	if err != nil {
+		return apiPlaced{}, err
+	}
+	p.Texts = was.Texts && branch.SameNumber(was.Phone, p.Phone.Text) // consent is that number's
 	p.Branch, p.Rules = r.Branch.ID, r.Branch.Approval.Version()
-	if p.CallID, err = a.callOf(r, in.Cart); err != nil {
+	if p.CallID, err = a.callOf(r, in.Cart, was); err != nil {
 		return apiPlaced{}, err
 	}
 	outcome, err := a.Kitchen.PlaceAs(r.Context(), r.Who.Actor, p)
@@ -71,7 +81,7 @@ func (a area) place(r *web.Request, in apiPlace) (apiPlaced, error) {
 	return apiPlaced{p.OrderID, outcome.Number, p.Revision, outcome.Status == order.OutcomePending}, err
 }
 
-func placement(agent *dialog.Agent, in apiPlace) (order.Placement, error) {
+func placement(agent *dialog.Agent, in apiPlace, t terms) (order.Placement, error) {
 	unfit := func(why string) (order.Placement, error) {
 		return order.Placement{}, web.Fail(http.StatusUnprocessableEntity, "%s", strings.TrimSuffix(why, "."))
 	}
@@ -80,7 +90,7 @@ func placement(agent *dialog.Agent, in apiPlace) (order.Placement, error) {
 	p := order.Placement{
 		OrderID: in.Cart.OrderID, Revision: in.Cart.Revision + 1, MenuVersion: m.Version(), At: time.Now(),
 		// No other attempt shares the digest, so a second one at this revision is a conflict.
-		Digest: "staff " + rand.Text(), Lines: lines, Ticket: order.Ticket(m, lines), Total: order.Total(m, lines), Currency: m.Currency,
+		Digest: "staff " + rand.Text(), Lines: lines, Ticket: order.Ticket(m, lines), Currency: m.Currency,
 		Name: private(in.Cart.Name), Phone: private(dialled.Replace(in.Cart.Phone)),
 	}
 	for _, words := range in.Cart.Allergies {
@@ -89,6 +99,9 @@ func placement(agent *dialog.Agent, in apiPlace) (order.Placement, error) {
 		} else if allergy := private(words); !allergy.IsZero() {
 			p.Allergies = append(p.Allergies, allergy)
 		}
+	}
+	if err := t.apply(m, &p); err != nil {
+		return p, err
 	}
 	digits := strings.TrimPrefix(p.Phone.Text, "+")
 	switch {
@@ -101,7 +114,7 @@ func placement(agent *dialog.Agent, in apiPlace) (order.Placement, error) {
 	case !p.Phone.IsZero() && (len(digits) < 7 || len(digits) > 15 || strings.Trim(digits, "0123456789") != ""):
 		return unfit("phone must have 7 to 15 digits, or be empty")
 	case in.Total != m.Currency.Format(p.Total):
-		return p, web.Fail(http.StatusConflict, "the total is %s on the menu as it is now, so nothing was placed", web.Money(m.Currency, p.Total))
+		return p, web.Fail(http.StatusConflict, "the total is %s at the prices as they are now, so nothing was placed", web.Money(m.Currency, p.Total))
 	}
 	return p, nil
 }
@@ -115,18 +128,24 @@ func private(text string) order.Private {
 	return order.Private{Ref: "staff/" + rand.Text(), Text: text}
 }
 
+// current returns one of the branch's orders, or the zero Order.
+func (a area) current(r *web.Request, orderID string) (store.Order, error) {
+	found, err := a.Store.OrdersByID(r.Context(), r.Branch.ID, orderID)
+	if len(found) == 0 {
+		return store.Order{}, err
+	}
+	return found[0], nil
+}
+
 // callOf returns the call that a cart's personal texts belong to. A caller's
 // cart keeps its call and its order's id, so that the caller cannot place it too.
-func (a area) callOf(r *web.Request, c apiCart) (string, error) {
+func (a area) callOf(r *web.Request, c apiCart, was store.Order) (string, error) {
 	ctx := r.Context()
-	found, err := a.Store.OrdersByID(ctx, r.Branch.ID, c.OrderID)
 	switch {
-	case err != nil:
-		return "", err
-	case len(found) > 0 && found[0].Revision != c.Revision:
+	case was.ID != "" && was.Revision != c.Revision:
 		return "", errOvertaken
-	case len(found) > 0:
-		return found[0].CallID, nil
+	case was.ID != "":
+		return was.CallID, nil
 	case c.Revision > 0:
 		return "", store.ErrNoOrder
 	case c.CallID != "":
@@ -139,7 +158,7 @@ func (a area) callOf(r *web.Request, c apiCart) (string, error) {
 		return "", web.Fail(http.StatusUnprocessableEntity, "order_id of a new order must be a UUID")
 	}
 	id := uuid.Must(uuid.NewV7()).String()
-	_, err = a.Store.BeginCall(ctx, store.Call{ID: id, Branch: r.Branch.ID, Line: store.LineStaff, At: time.Now()})
+	_, err := a.Store.BeginCall(ctx, store.Call{ID: id, Branch: r.Branch.ID, Line: store.LineStaff, At: time.Now()})
 	return id, err
 }
 

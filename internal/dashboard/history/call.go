@@ -3,6 +3,7 @@ package history
 import (
 	"time"
 
+	"voiced/internal/dashboard/board"
 	"voiced/internal/dashboard/orders"
 	"voiced/internal/dashboard/web"
 	"voiced/internal/store"
@@ -18,6 +19,10 @@ type apiCallDetail struct {
 	Order    *orders.Order    `json:"order,omitempty"`
 	Changes  []apiOrderChange `json:"order_changes"`
 	Recorded bool             `json:"recorded"`
+
+	// Terms and Payment are for the page.
+	Terms   board.Terms `json:"-"`
+	Payment []board.Row `json:"-"`
 }
 
 type apiStep struct {
@@ -42,6 +47,7 @@ type apiOrderChange struct {
 	By       string    `json:"by"`
 	Revision int       `json:"revision"`
 	Status   string    `json:"status"`
+	Upcoming bool      `json:"upcoming"`
 }
 
 // log returns a call of the request's branch, with its records and the menu that it ran on.
@@ -109,13 +115,16 @@ func (a area) addOrder(r *web.Request, d *apiCallDetail) error {
 		return err
 	}
 	for _, c := range changes {
-		d.Changes = append(d.Changes, apiOrderChange{c.At.UTC(), names[c.Actor], c.Revision, string(c.Status)})
+		d.Changes = append(d.Changes, apiOrderChange{c.At.UTC(), names[c.Actor], c.Revision, string(c.Status), c.Upcoming})
 	}
 	if !released || d.Call.Order.Status == string(store.StatusPending) {
 		return nil
 	}
 	o, err := a.Store.Order(r.Context(), r.Branch.ID, d.Call.Order.ID)
-	d.Order = new(orders.Of(o))
+	d.Order, d.Terms = new(orders.Of(o)), board.TermsOf(r.Branch.Branch, o)
+	if o.Paid > 0 {
+		d.Payment = []board.Row{{Label: "Paid", Amount: web.Money(o.Currency, o.Paid)}, {Label: "Balance", Amount: web.Money(o.Currency, o.Balance())}}
+	}
 	return err
 }
 

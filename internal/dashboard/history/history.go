@@ -68,6 +68,8 @@ type apiCallOrder struct {
 	Status   string `json:"status" jsonschema_description:"An order's status, or pending while it waits for approval."`
 	Total    string `json:"total"`
 	Currency string `json:"currency"`
+	Delivery bool   `json:"delivery"`
+	Upcoming bool   `json:"upcoming" jsonschema_description:"It is for later, and the kitchen does not have it yet."`
 	// Amount is the total with its sign.
 	Amount string `json:"-"`
 }
@@ -78,7 +80,7 @@ func callOf(c store.CallSummary) apiCall {
 		call.Handoff = cmp.Or(c.Handoff, order.HandoffTaken)
 	}
 	if c.OrderID != "" {
-		call.Order = &apiCallOrder{c.OrderID, c.Number, string(c.Status), c.Currency.Format(c.Total), string(c.Currency), web.Money(c.Currency, c.Total)}
+		call.Order = &apiCallOrder{c.OrderID, c.Number, string(c.Status), c.Currency.Format(c.Total), string(c.Currency), c.Delivery, c.Upcoming, web.Money(c.Currency, c.Total)}
 	}
 	return call
 }

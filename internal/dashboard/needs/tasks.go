@@ -5,7 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"voiced/internal/dashboard/board"
 	"voiced/internal/dashboard/livecalls"
+	"voiced/internal/dashboard/orders"
 	"voiced/internal/dashboard/web"
 	"voiced/internal/store"
 	"voiced/order"
@@ -43,7 +45,9 @@ type apiTaskOrder struct {
 	Allergies []string           `json:"allergies"`
 	Total     string             `json:"total"`
 	Currency  string             `json:"currency"`
-	Price     string             `json:"-"`
+	orders.Terms
+	Price string      `json:"-"`
+	Shown board.Terms `json:"-"`
 }
 
 type apiTasks struct {
@@ -77,7 +81,7 @@ func (a area) read(ctx context.Context, branchID string) (apiTasks, error) {
 			callIDs = append(callIDs, t.CallID)
 		}
 	}
-	orders, err := a.orders(ctx, branchID, orderIDs)
+	about, err := a.orders(ctx, branchID, orderIDs)
 	if err != nil {
 		return list, err
 	}
@@ -95,7 +99,7 @@ func (a area) read(ctx context.Context, branchID string) (apiTasks, error) {
 			shown.DueAt = &t.DueAt
 		}
 		if aboutOrder(t) {
-			shown.Order = orders[t.OrderID]
+			shown.Order = about[t.OrderID]
 		} else {
 			shown.Call = calls[t.CallID]
 		}
@@ -105,10 +109,17 @@ func (a area) read(ctx context.Context, branchID string) (apiTasks, error) {
 }
 
 func (a area) orders(ctx context.Context, branchID string, ids []string) (map[string]*apiTaskOrder, error) {
+	b, err := a.Store.Branch(ctx, branchID)
+	if err != nil {
+		return nil, err
+	}
 	found, err := a.Store.OrdersByID(ctx, branchID, ids...)
 	byID := map[string]*apiTaskOrder{}
 	for _, o := range found {
-		byID[o.ID] = &apiTaskOrder{o.ID, o.Number, web.List(o.Ticket), web.List(o.Allergies), o.Currency.Format(o.Total), string(o.Currency), web.Money(o.Currency, o.Total)}
+		byID[o.ID] = &apiTaskOrder{
+			o.ID, o.Number, web.List(o.Ticket), web.List(o.Allergies), o.Currency.Format(o.Total), string(o.Currency),
+			orders.TermsOf(o), web.Money(o.Currency, o.Total), board.TermsOf(b, o),
+		}
 	}
 	return byID, err
 }

@@ -17,6 +17,7 @@ type area struct{ *web.Area }
 func Mount(site *web.Site) {
 	a := area{site.Area("orders", nil)}
 	web.Enum(a.Area, store.StatusNew, store.StatusPreparing, store.StatusReady, store.StatusDone, store.StatusCancelled)
+	web.Enum(a.Area, order.ChargeDiscount, order.ChargeDelivery, order.ChargeFee, order.ChargeTax, order.ChargeTaxIncluded)
 	web.Enum(a.Area, order.Light, order.Extra)
 	web.Enum(a.Area, order.FirstHalf, order.SecondHalf, order.Side)
 	web.API(a.Area, web.Route{
@@ -52,7 +53,8 @@ type Order struct {
 	Phone     string             `json:"phone"`
 	Allergies []string           `json:"allergies"`
 	PlacedAt  time.Time          `json:"placed_at"`
-	ReadyAt   time.Time          `json:"ready_at" jsonschema_description:"When the food is due."`
+	ReadyAt   time.Time          `json:"ready_at" jsonschema_description:"When the food is due: at the door, for a delivery."`
+	Terms
 }
 
 // apiLine differs from order.Line in that its modifiers are never left out.
@@ -77,7 +79,7 @@ func Of(o store.Order) Order {
 	return Order{
 		ID: o.ID, CallID: o.CallID, Number: o.Number, Status: o.Status, Revision: o.Revision, Version: o.Version,
 		Lines: lines, Ticket: web.List(o.Ticket), Total: o.Currency.Format(o.Total), Currency: string(o.Currency),
-		Name: o.Name, Phone: o.Phone, Allergies: web.List(o.Allergies), PlacedAt: o.PlacedAt, ReadyAt: o.ReadyAt,
+		Name: o.Name, Phone: o.Phone, Allergies: web.List(o.Allergies), PlacedAt: o.PlacedAt, ReadyAt: o.ReadyAt, Terms: TermsOf(o),
 	}
 }
 

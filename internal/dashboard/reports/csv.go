@@ -30,13 +30,14 @@ func (a area) export(w http.ResponseWriter, r *web.Request, in apiExport) error 
 	n := strconv.Itoa
 	switch in.Table = cmp.Or(in.Table, "days"); in.Table {
 	case "days":
-		rows = [][]string{{"date", "calls", "calls_without_a_person", "orders", "cancelled_orders", "revenue", "currency", "spoken_turns", "latency_p50_ms", "latency_p95_ms"}}
+		rows = [][]string{{"date", "calls", "calls_without_a_person", "orders", "cancelled_orders", "revenue", "currency", "spoken_turns", "latency_p50_ms", "latency_p95_ms", "deliveries"}}
+		rows[0] = append(rows[0], takingsColumns...)
 		for _, d := range report.Days {
-			row := []string{d.Date, n(d.Calls), n(d.Unaided), n(d.Orders), n(d.Cancelled), d.Revenue, string(report.Currency), n(d.Turns), "", ""}
+			row := []string{d.Date, n(d.Calls), n(d.Unaided), n(d.Orders), n(d.Cancelled), d.Revenue, string(report.Currency), n(d.Turns), "", "", n(d.Deliveries)}
 			if d.Turns > 0 {
 				row[8], row[9] = n(d.P50), n(d.P95)
 			}
-			rows = append(rows, row)
+			rows = append(rows, append(row, d.cells()...))
 		}
 	case "hours":
 		rows = [][]string{{"hour", "calls"}}
@@ -68,7 +69,8 @@ func (a area) callRows(r *web.Request, p Period, calls int) ([][]string, error) 
 		return nil, err
 	}
 	q := store.CallQuery{From: store.DayStart(r.Branch.Branch, first), Before: store.DayStart(r.Branch.Branch, first.AddDate(0, 0, days)), Limit: store.MaxPage}
-	rows := [][]string{{"started", "call_id", "line", "name", "phone", "ending", "handoff", "order_id", "ticket", "status", "total", "currency"}}
+	rows := [][]string{{"started", "call_id", "line", "name", "phone", "ending", "handoff", "order_id", "ticket", "status", "total", "currency", "handover"}}
+	rows[0] = append(rows[0], takingsColumns...)
 	for {
 		var page []store.CallSummary
 		if page, q.Cursor, err = a.Store.Calls(r.Context(), r.Branch.ID, q); err != nil {
@@ -78,17 +80,24 @@ func (a area) callRows(r *web.Request, p Period, calls int) ([][]string, error) 
 			return nil, web.Fail(http.StatusBadRequest, "a file holds at most %d calls: choose a shorter period", maxExport)
 		}
 		for _, c := range page {
-			number, total := "", ""
+			number, total, handover, parts := "", "", "", Takings{}
 			if c.OrderID != "" {
-				number = strconv.Itoa(c.Number)
+				number, handover = strconv.Itoa(c.Number), "pickup"
+			}
+			if c.Delivery {
+				handover = "delivery"
 			}
 			if c.Placed && c.Status != store.StatusCancelled && c.Status != store.StatusPending { // so that the column adds up to the revenue
-				total = c.Currency.Format(c.Total)
+				charged := store.Charged{}
+				for _, charge := range c.Charges {
+					charged[charge.Kind] += charge.Amount
+				}
+				total, parts = c.Currency.Format(c.Total), takingsOf(c.Total, charged).in(c.Currency)
 			}
-			rows = append(rows, []string{
+			rows = append(rows, append([]string{
 				r.Branch.Local(c.StartedAt).Format("2006-01-02 15:04:05"), c.ID, c.Line, asText(c.Name), asText(c.Phone),
-				string(c.Ending), string(c.Handoff), c.OrderID, number, string(c.Status), total, string(c.Currency),
-			})
+				string(c.Ending), string(c.Handoff), c.OrderID, number, string(c.Status), total, string(c.Currency), handover,
+			}, parts.cells()...))
 		}
 		if q.Cursor == "" {
 			return rows, nil

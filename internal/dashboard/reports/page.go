@@ -177,14 +177,18 @@ func (a area) page(r *web.Request) (any, error) {
 	if t.Orders > 0 && len(t.Other) == 0 {
 		average = amount(report.Currency, (t.revenue+menu.Money(t.Orders/2))/menu.Money(t.Orders)) + " an order"
 	}
+	ordersNote := n(t.Cancelled) + " cancelled"
+	if t.Deliveries > 0 {
+		ordersNote = n(t.Deliveries) + " for delivery, " + ordersNote
+	}
 	if t.Turns > 0 {
 		reply.Value, reply.Note = n(t.P50)+" ms", "95% within "+n(t.P95)+" ms"
 	}
 	return map[string]any{
-		"Report": report, "Charts": report.charts(), "Handoffs": handoffs, "AllCalls": t.Calls <= maxExport,
+		"Report": report, "Charts": report.charts(), "Handoffs": handoffs, "Takings": t.takings.rows(report.Currency), "AllCalls": t.Calls <= maxExport,
 		"Presets": []preset{last("Today", 1), last("7 days", 7), last("30 days", 30), last("Year", 365)},
 		"Tiles": []tile{
-			{"Calls", n(t.Calls), ""}, {"Orders", n(t.Orders), n(t.Cancelled) + " cancelled"}, {"Revenue", amount(report.Currency, t.revenue), average},
+			{"Calls", n(t.Calls), ""}, {"Orders", n(t.Orders), ordersNote}, {"Revenue", amount(report.Currency, t.revenue), average},
 			{"Finished without a person", percent(t.Unaided, t.Calls), n(t.Unaided) + " calls"}, reply,
 		},
 		"Stages": []share{

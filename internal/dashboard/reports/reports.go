@@ -82,17 +82,20 @@ type apiDay struct {
 
 // Sums are the figures of a day or of a period.
 type Sums struct {
-	Calls     int               `json:"calls"`
-	Unaided   int               `json:"calls_without_a_person" jsonschema_description:"Those that were not passed to staff, and did not end in a fault."`
-	Orders    int               `json:"orders" jsonschema_description:"Placed, and not cancelled."`
-	Cancelled int               `json:"cancelled_orders"`
-	Revenue   string            `json:"revenue" jsonschema_description:"The orders' totals."`
-	Other     map[string]string `json:"other_revenue,omitempty" jsonschema_description:"In currencies that the menu had before."`
-	Turns     int               `json:"spoken_turns"`
-	P50       int               `json:"latency_p50_ms" jsonschema_description:"Of spoken turns, rounded up to 10 ms."`
-	P95       int               `json:"latency_p95_ms"`
+	Calls      int    `json:"calls"`
+	Unaided    int    `json:"calls_without_a_person" jsonschema_description:"Those that were not passed to staff, and did not end in a fault."`
+	Orders     int    `json:"orders" jsonschema_description:"Placed, and not cancelled."`
+	Cancelled  int    `json:"cancelled_orders"`
+	Revenue    string `json:"revenue" jsonschema_description:"The orders' totals, with tax and fees."`
+	Deliveries int    `json:"deliveries" jsonschema_description:"How many of the orders were."`
+	Takings
+	Other map[string]string `json:"other_revenue,omitempty" jsonschema_description:"In currencies that the menu had before."`
+	Turns int               `json:"spoken_turns"`
+	P50   int               `json:"latency_p50_ms" jsonschema_description:"Of spoken turns, rounded up to 10 ms."`
+	P95   int               `json:"latency_p95_ms"`
 
 	revenue menu.Money
+	takings takings
 }
 
 type apiHandoffs struct {
@@ -102,8 +105,12 @@ type apiHandoffs struct {
 
 func sum(days []store.Figures, currency menu.Currency) Sums {
 	var s Sums
-	revenue, gaps := map[menu.Currency]menu.Money{}, map[int]int{}
+	revenue, gaps, charged := map[menu.Currency]menu.Money{}, map[int]int{}, store.Charged{}
 	for _, f := range days {
+		s.Deliveries += f.Deliveries
+		for kind, amount := range f.Charges[currency] {
+			charged[kind] += amount
+		}
 		for _, n := range f.Calls {
 			s.Calls += n
 		}
@@ -121,6 +128,8 @@ func sum(days []store.Figures, currency menu.Currency) Sums {
 	}
 	s.Unaided += s.Calls
 	s.revenue, s.Revenue, s.Other = revenue[currency], currency.Format(revenue[currency]), map[string]string{}
+	s.takings = takingsOf(s.revenue, charged)
+	s.Takings = s.takings.in(currency)
 	for c, amount := range revenue {
 		if c != currency {
 			s.Other[string(c)] = c.Format(amount)

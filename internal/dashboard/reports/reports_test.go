@@ -53,7 +53,8 @@ func TestFiguresFollowTheBranchsClockAndLateChanges(t *testing.T) {
 	const period = "from=2025-11-02&to=2025-11-03"
 	want := func(query, want string) {
 		t.Helper()
-		if _, got, _ := strings.Cut(table(s, query), "\n"); got != want {
+		// The columns after the tenth are the takings, which have a test of their own.
+		if _, got, _ := strings.Cut(regexp.MustCompile(`(?m)^((?:[^,\n]*,){9}[^,\n]*),.*$`).ReplaceAllString(table(s, query), "$1"), "\n"); got != want {
 			t.Errorf("%s gives\n%swant\n%s", query, got, want)
 		}
 	}

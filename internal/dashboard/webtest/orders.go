@@ -61,6 +61,11 @@ func (s *Site) Revise(p *Placed, lines ...order.Line) *Placed {
 	for _, l := range lines {
 		p.Total += l.Price(s.Menu)
 	}
+	for _, c := range p.Charges {
+		if c.Kind != order.ChargeTaxIncluded {
+			p.Total += c.Amount
+		}
+	}
 	outcome := Must(s.Kitchen.Place(s.t.Context(), p.Log, p.Placement, func(order.Outcome) []order.Record { return nil }))
 	if outcome.Status == order.OutcomeRefused {
 		s.t.Fatalf("refused: %+v", outcome)

@@ -9,6 +9,7 @@ import (
 	"voiced/internal/dispatch"
 	"voiced/internal/proof/diner"
 	"voiced/internal/store"
+	"voiced/kitchen"
 	"voiced/kitchen/delivery"
 )
 
@@ -107,9 +108,13 @@ func (w *world) runJob(timer store.Timer, job int, after time.Duration) {
 		}
 		var next time.Time
 		var err error
-		if timer.What == store.TimerApproval {
+		switch timer.What {
+		case store.TimerApproval:
 			next, err = w.desk().Escalate(w.ctx, timer)
-		} else {
+		case store.TimerClock:
+			w.count("looks at the clock")
+			next, err = kitchen.On(book{w, "the clock's commit", 0.3}).Tend(w.ctx, timer.OrderID)
+		default:
 			c := courier.Courier{Book: routes{w.desk(), w}, Timing: dispatch.DefaultTiming(), Now: func() time.Time { return w.now }, Log: quiet}
 			next, err = c.Work(w.ctx, timer.OrderID, timer.Part)
 		}

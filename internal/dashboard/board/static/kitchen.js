@@ -20,9 +20,8 @@ board.addEventListener("click", async ({ target, timeStamp }) => {
   // With the version that this screen showed, a ticket that has since changed is left alone.
   const version = Number(ticket.dataset.version);
   const { to, minutes } = button.dataset;
-  const { status, fault } = await (to
-    ? call("POST", `${ticket.dataset.path}/advance`, { status: to, version })
-    : call("POST", `${ticket.dataset.path}/postpone`, { minutes: Number(minutes), version }));
+  const [action, change] = to ? ["advance", { status: to }] : minutes ? ["postpone", { minutes: Number(minutes) }] : ["send", {}];
+  const { status, fault } = await call("POST", `${ticket.dataset.path}/${action}`, { ...change, version });
   button.ariaDisabled = null;
   toast(fault && `#${ticket.dataset.number}: ${status === 409 ? "It had just changed, so nothing was done. Look at it again." : fault}`);
 });

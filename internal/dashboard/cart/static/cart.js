@@ -14,7 +14,7 @@ const editor = byId("editor", HTMLElement);
 const words = byId("words", HTMLInputElement);
 const allergies = byId("allergies", HTMLInputElement);
 const place = byId("place", HTMLButtonElement);
-/** @type {{revision: number, lines: Line[]}} */
+/** @type {{order_id: string, revision: number, lines: Line[]}} */
 const cart = JSON.parse(editor.dataset.cart ?? "");
 let total = "";
 /** @type {{lines: Line[], turns: string[], question: string} | undefined} What led to the question that is open. */
@@ -37,13 +37,28 @@ function tell(id, text) {
 
 const statedAllergies = () => allergies.value.split(",").map((text) => text.trim()).filter(Boolean);
 
+/** @param {string} id */
+const typed = (id) => byId(id, HTMLInputElement).value;
+
+const handover = () => ({
+  delivery: byId("delivery", HTMLSelectElement).value !== "",
+  street: typed("street"),
+  postcode: typed("postcode"),
+  time: typed("time"),
+  note: typed("note"),
+});
+
+/** @param {{label: string, amount: string}} charge */
+const chargeRow = ({ label, amount }) => element("li", "", element("span", "", label), element("span", "price", amount));
+
 /**
  * @param {Line[]} lines
  * @param {string[]} turns
  * @returns {Promise<boolean>} whether all was understood and allowed
  */
 async function edit(lines, turns = []) {
-  const { fault, answer } = await call("POST", `${editor.dataset.path}/edit`, { lines, turns, placed: cart.revision > 0 });
+  const asking = { lines, turns, placed: cart.revision > 0, order_id: cart.order_id, handover: handover() };
+  const { fault, answer } = await call("POST", `${editor.dataset.path}/edit`, asking);
   tell("refusals", fault || answer.refusals);
   if (fault) return false;
   ({ lines: cart.lines, total } = answer);
@@ -51,6 +66,8 @@ async function edit(lines, turns = []) {
   if (answer.allergies.length > 0) allergies.value = [...new Set([...statedAllergies(), ...answer.allergies])].join(", ");
   tell("question", answer.question);
   tell("total", answer.total_text);
+  tell("unfit", answer.handover_fault);
+  byId("charges", HTMLElement).replaceChildren(...answer.charges_text.map(chargeRow));
   const focused = document.activeElement?.closest("#lines button")?.id;
   byId("lines", HTMLElement).replaceChildren(...answer.ticket.map(row));
   if (focused) (document.getElementById(focused) ?? words).focus();
@@ -103,6 +120,11 @@ byId("say", HTMLFormElement).addEventListener("submit", (event) => {
   });
 });
 
+byId("handover", HTMLElement).addEventListener("change", () => {
+  byId("address", HTMLElement).hidden = !handover().delivery;
+  inTurn(() => edit(asked?.lines ?? cart.lines, asked?.turns));
+});
+
 byId("customer", HTMLFormElement).addEventListener("submit", (event) => {
   event.preventDefault();
   if (place.ariaDisabled === "true") return;
@@ -116,7 +138,7 @@ byId("customer", HTMLFormElement).addEventListener("submit", (event) => {
 async function send() {
   if (asked) return tell("fault", `Answer this first: ${asked.question}`);
   if (words.value.trim()) return tell("fault", `"${words.value}" is not in the cart. Enter it, or clear it.`);
-  const customer = { name: byId("name", HTMLInputElement).value, phone: byId("phone", HTMLInputElement).value, allergies: statedAllergies() };
+  const customer = { name: typed("name"), phone: typed("phone"), allergies: statedAllergies(), handover: handover() };
   const { status, fault, answer } = await call("POST", `${editor.dataset.path}/place`, { cart: { ...cart, ...customer }, total });
   tell("fault", fault);
   if (status === 409) await edit(cart.lines); // Prices or stock may have moved.
