@@ -13,10 +13,9 @@ type Plan struct {
 	Lacks AddressPart `json:"lacks,omitempty"`
 	// Checked is true once the caller has heard the address and agreed to it.
 	Checked bool `json:"checked,omitempty"`
-	// SavedAddress and SavedNote mark what came from an earlier call. It is
-	// never said aloud, since someone else may have the phone now.
+	// SavedAddress marks one that came from an earlier call. It is never said
+	// aloud, since someone else may have the phone now.
 	SavedAddress bool `json:"saved_address,omitempty"`
-	SavedNote    bool `json:"saved_note,omitempty"`
 
 	// At is the time that the order is for, or zero for as soon as possible.
 	At time.Time `json:"at,omitzero"`
@@ -26,7 +25,9 @@ type Plan struct {
 	Untimed bool   `json:"untimed,omitempty"`
 	Day     string `json:"day,omitempty"`
 
-	Note Private `json:"note,omitzero"`
+	// Note was given on this call, and SavedNote, which is never said aloud, on an earlier one.
+	Note      Private `json:"note,omitzero"`
+	SavedNote Private `json:"saved_note,omitzero"`
 	// Texts is empty until the caller has said.
 	Texts Consent `json:"texts,omitempty"`
 }

@@ -12,8 +12,9 @@ type Terms struct {
 	Delivers bool `json:"delivers,omitempty"`
 	// Zone is that of the Plan's postcode, or nil if no zone has it.
 	Zone *Zone `json:"zone,omitempty"`
-	// Address is the Plan's street and postcode as one text, for the ticket.
+	// Address is the Plan's street and postcode as one text for the ticket, and Note its notes, if it has a saved one.
 	Address Private `json:"address,omitzero"`
+	Note    Private `json:"note,omitzero"`
 
 	// Opens is set while the branch is closed, to the earliest time that an order can be for.
 	Opens time.Time `json:"opens,omitzero"`

@@ -31,9 +31,9 @@ func (m *Machine) agreed(p *Placed) order.Bill {
 }
 
 // PaysByLink reports whether a yes would have the caller pay by a texted link
-// before the kitchen starts. A change to an order that the kitchen has needs none.
+// before the kitchen starts. An order that the kitchen has at such a total has been paid.
 func (m *Machine) PaysByLink(s State) bool {
-	if s.Terms.LinkFrom == 0 || s.Placed != nil && s.Placed.Outcome.Status == order.OutcomePlaced {
+	if s.Terms.LinkFrom == 0 || s.Placed != nil && s.Placed.Outcome.Status == order.OutcomePlaced && m.agreed(s.Placed).Total >= s.Terms.LinkFrom {
 		return false
 	}
 	return m.price(s).Total >= s.Terms.LinkFrom

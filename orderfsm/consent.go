@@ -1,6 +1,7 @@
 package orderfsm
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -46,8 +47,8 @@ func planParts(p order.Plan) (parts []string) {
 	if !p.At.IsZero() {
 		parts = append(parts, fmt.Sprintf("at %d", p.At.Unix()))
 	}
-	if !p.Note.IsZero() {
-		parts = append(parts, fmt.Sprintf("note %q", p.Note.Ref))
+	if !p.Note.IsZero() || !p.SavedNote.IsZero() {
+		parts = append(parts, fmt.Sprintf("note %q %q", p.SavedNote.Ref, p.Note.Ref))
 	}
 	if p.Texts == order.ConsentGiven {
 		parts = append(parts, "texts")
@@ -124,7 +125,7 @@ func (st *step) place(cart order.Cart, bill order.Bill, digest string, cancel bo
 		MenuVersion: st.menu.Version(), At: st.in.At,
 		Lines: lines, Ticket: order.Ticket(st.menu, lines), Total: bill.Total, Charges: bill.Charges, Currency: st.menu.Currency,
 		Name: st.Name, Phone: st.Phone, Allergies: allergies,
-		Handover: st.handover(), Note: st.Plan.Note, Texts: st.Plan.Texts == order.ConsentGiven && st.Terms.CanText,
+		Handover: st.handover(), Note: cmp.Or(st.Terms.Note, st.Plan.Note), Texts: st.Plan.Texts == order.ConsentGiven && st.Terms.CanText,
 	}})
 }
 

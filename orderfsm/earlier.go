@@ -207,7 +207,7 @@ func (s *State) adopt(content string) {
 		s.Name = e.Name
 	}
 	said := s.Plan
-	s.Plan, s.oldPlan = e.Plan, nil
+	s.Plan, s.planChange = e.Plan, nil
 	if e.Stage != order.StageCart {
 		s.Cart, s.Focus, s.undo, s.Phone, s.finished = nil, nil, nil, e.Phone, true
 		for _, line := range e.Lines {
@@ -231,9 +231,7 @@ func amend(earlier, said order.Plan) order.Plan {
 	if said.Street.IsZero() && said.Postcode.IsZero() {
 		said.Street, said.Postcode, said.Checked, said.SavedAddress = earlier.Street, earlier.Postcode, earlier.Checked, earlier.SavedAddress
 	}
-	if said.Note.IsZero() {
-		said.Note, said.SavedNote = earlier.Note, earlier.SavedNote
-	}
+	said.SavedNote = earlier.SavedNote
 	said.Way, said.At, said.Texts = cmp.Or(said.Way, earlier.Way), cmp.Or(said.At, earlier.At), cmp.Or(said.Texts, earlier.Texts)
 	return said
 }

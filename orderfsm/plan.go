@@ -12,12 +12,10 @@ func (st *step) takeTerms() {
 // planTurn applies what the turn says of handover, time, the note and texts. It
 // comes before the cart, because the order's time decides what is served.
 func (st *step) planTurn() {
-	if st.undoPlan() {
-		return
-	}
+	st.undoPlan()
 	plan := st.Plan
 	if st.said(order.IntentStartOver) {
-		plan.Note, plan.SavedNote = order.Private{}, false
+		plan.Note, plan.SavedNote = order.Private{}, order.Private{}
 	}
 	answered := st.answerPlan(&plan)
 	for _, intent := range st.in.Intents {
@@ -31,7 +29,7 @@ func (st *step) planTurn() {
 				plan.Untimed, plan.Day, plan.Offer = true, day, order.Slot{}
 			}
 		case order.IntentNote:
-			plan.Note, plan.SavedNote = intent.Words, plan.SavedNote && intent.Words.Ref == plan.Note.Ref
+			plan.Note = intent.Words
 		case order.IntentTexts:
 			if st.Terms.CanText {
 				plan.Texts = order.ConsentGiven
@@ -59,6 +57,8 @@ func (st *step) answerPlan(plan *order.Plan) bool {
 	switch asked := st.before.Asked; {
 	case asked.Kind == order.AskTexts && !yes && st.said(order.IntentNo, order.IntentDone):
 		plan.Texts = order.ConsentRefused
+	case asked.Kind == order.AskLater && !yes && st.needsTime() && len(st.Cart) == 0 && st.said(order.IntentAsk, order.IntentDone):
+		plan.Offer, plan.Untimed = order.Slot{}, true // they rang for something else, and are not pressed
 	case yes == no:
 		return false
 	case asked.Kind == order.AskTexts:
@@ -69,6 +69,7 @@ func (st *step) answerPlan(plan *order.Plan) bool {
 		forgetAddress(plan)
 	case asked.Kind == order.AskAddress && no && plan.Lacks != "": // some houses have a name and no number
 		plan.Lacks = ""
+	case asked.Kind == order.AskAddress && yes: // to "is there another address?"
 	case asked.Kind == order.AskPickup && yes:
 		plan.Way = order.WayPickup
 	case asked.Kind == order.AskPickup && st.Shortfall(st.before) > 0:
@@ -88,27 +89,45 @@ func (st *step) answerPlan(plan *order.Plan) bool {
 	return true
 }
 
-// undoPlan takes back a time or a note, if that was the last thing that the caller changed.
-func (st *step) undoPlan() bool {
-	if st.oldPlan == nil || !st.said(order.IntentUndo) || st.said(order.IntentTime, order.IntentNote) {
-		return false
+// planChange is the last change of a time or a note, while an undo would mean it.
+type planChange struct {
+	was  order.Plan
+	turn int
+	// cartToo is true if the same turn changed the cart.
+	cartToo bool
+}
+
+// undoPlan takes back that change, if the turn asks.
+func (st *step) undoPlan() {
+	change := st.planChange
+	if change == nil || !st.said(order.IntentUndo) || st.said(order.IntentTime, order.IntentNote) {
+		return
 	}
 	plan := st.Plan
-	plan.Note, plan.SavedNote = st.oldPlan.Note, st.oldPlan.SavedNote
-	settleTime(&plan, st.oldPlan.At)
+	plan.Note, plan.SavedNote = change.was.Note, change.was.SavedNote
+	settleTime(&plan, change.was.At)
 	st.emit(order.Event{Kind: order.EventPlanned, Plan: &plan, Wish: order.IntentUndo})
-	st.forget(order.IntentUndo)
-	return true
+	if !change.cartToo {
+		st.forget(order.IntentUndo)
+	}
 }
 
 func (s *State) planned(e order.Event) {
 	switch old := s.Plan; {
 	case e.Wish == order.IntentUndo:
-		s.oldPlan = nil
+		s.planChange = nil
 	case e.Plan.Note.Ref != old.Note.Ref || !e.Plan.At.Equal(old.At):
-		s.oldPlan = &old
+		s.planChange = &planChange{was: old, turn: s.turns}
 	}
 	s.Plan, s.stalls = *e.Plan, 0
+}
+
+// withCart is what remains of a change to the plan when a turn changes the cart.
+func (c *planChange) withCart(turn int) *planChange {
+	if c == nil || c.turn != turn {
+		return nil
+	}
+	return &planChange{c.was, turn, true}
 }
 
 // urgentQuestion is one that the caller's own last words on the plan have raised.

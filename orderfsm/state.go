@@ -38,22 +38,22 @@ type State struct {
 	// prior is the state before the last turn, while that turn can be taken back.
 	prior *State
 
-	lastLine  order.LineID
-	undo      []order.Cart
-	oldPlan   *order.Plan // before a time or a note, while that is the last change
-	bill      *order.Bill // of the last yes, if it had charges
-	doubts    []doubt
-	claim     claim
-	greeted   bool // the caller was told of Earlier, and has not said what they want of it
-	dictating bool // a message is being taken
-	messaged  bool // one has been, and needs a number
-	finished  bool // the caller has said "that's all"
-	upsold    bool // the call has had its offer, or is past having one
-	reminded  bool
-	placing   bool // the kitchen's answer is awaited
-	turns     int
-	stalls    int
-	silences  int
+	lastLine   order.LineID
+	undo       []order.Cart
+	planChange *planChange
+	bill       *order.Bill // of the last yes, if it had charges
+	doubts     []doubt
+	claim      claim
+	greeted    bool // the caller was told of Earlier, and has not said what they want of it
+	dictating  bool // a message is being taken
+	messaged   bool // one has been, and needs a number
+	finished   bool // the caller has said "that's all"
+	upsold     bool // the call has had its offer, or is past having one
+	reminded   bool
+	placing    bool // the kitchen's answer is awaited
+	turns      int
+	stalls     int
+	silences   int
 }
 
 // Placed is an order that the kitchen has taken.
@@ -96,7 +96,7 @@ func (s State) Apply(e order.Event) State {
 		s.silences, s.Held = 0, false
 	case order.EventCheckpoint:
 		s.undo = append(slices.Clone(s.undo[max(0, len(s.undo)-maxUndo+1):]), s.Cart)
-		s.Focus, s.Mentioned, s.oldPlan = nil, nil, nil
+		s.Focus, s.Mentioned, s.planChange = nil, nil, s.planChange.withCart(s.turns)
 	case order.EventEdited:
 		s.edit(e)
 	case order.EventUndone:
@@ -109,7 +109,7 @@ func (s State) Apply(e order.Event) State {
 	case order.EventReverted:
 		if p := s.Placed; p != nil {
 			s.restore(p.cart)
-			s.Name, s.Phone, s.Allergies, s.Plan, s.oldPlan = p.name, p.phone, p.allergies, p.plan, nil
+			s.Name, s.Phone, s.Allergies, s.Plan, s.planChange = p.name, p.phone, p.allergies, p.plan, nil
 		}
 	case order.EventDoubted:
 		s.doubts, s.stalls = append(slices.Clip(s.doubts), doubt{e.Readings, e.Target != 0}), 0
@@ -191,7 +191,7 @@ func (s *State) decided(o order.Outcome, content string) {
 	switch o.Status {
 	case order.OutcomePlaced, order.OutcomePending:
 		s.Placed = &Placed{s.nextRevision(), o, content, s.Cart, s.Name, s.Phone, s.Allergies, s.Plan, s.bill}
-		s.undo, s.oldPlan, s.reminded, s.stalls = nil, nil, false, 0
+		s.undo, s.planChange, s.reminded, s.stalls = nil, nil, false, 0
 	case order.OutcomeCancelled:
 		s.Placed, s.Cart = nil, nil
 	}

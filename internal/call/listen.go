@@ -227,7 +227,7 @@ func (l *loop) onTyped(text string) {
 func (l *loop) onKey(key string) {
 	switch {
 	case !isDigit(key) && !l.keypad.open():
-	case l.keypad.open() || l.said.Asked == order.AskPhone:
+	case l.keypad.open() || l.said.Asked == order.AskPhone || l.said.Asked == order.AskPostcode:
 		l.keypad.press(key, l.heard, l.now)
 		l.idleSince = l.now
 		l.dropReply(false)

@@ -87,7 +87,7 @@ func Of(o store.Order) *order.Earlier {
 	if o.Delivery {
 		e.Plan = dialog.SavedAddress(o.Address)
 	}
-	e.Plan.At, e.Plan.Note, e.Plan.SavedNote = o.WantedAt, order.Private{Text: o.Note}, o.Note != ""
+	e.Plan.At, e.Plan.SavedNote = o.WantedAt, order.Private{Text: o.Note}
 	if o.Texts {
 		e.Plan.Texts = order.ConsentGiven
 	}
@@ -104,7 +104,7 @@ func Of(o store.Order) *order.Earlier {
 
 // carried is what a later call takes over of a cart's plan: only what was settled, and nothing to be said aloud.
 func carried(p order.Plan) order.Plan {
-	kept := order.Plan{Way: p.Way, At: p.At, Note: p.Note, SavedNote: !p.Note.IsZero(), Texts: p.Texts}
+	kept := order.Plan{Way: p.Way, At: p.At, SavedNote: order.Private{Text: dialog.Notes(p)}, Texts: p.Texts}
 	if p.Checked && p.Street.Text != "" {
 		kept.Street, kept.Postcode, kept.Checked, kept.SavedAddress = p.Street, p.Postcode, true, true
 	}

@@ -61,10 +61,10 @@ func (d *Dialog) recall(plan order.Plan, in order.Input) order.Input {
 		case order.IntentNote:
 			whole := note
 			if !slices.Contains(strings.Split(note, noteBreak), text) {
-				whole = strings.TrimPrefix(note+noteBreak+text, noteBreak)
+				whole = joinNotes(note, text)
 			}
-			if utf8.RuneCountInString(whole) > maxNote {
-				intent = order.Intent{Kind: order.IntentTooLong}
+			if utf8.RuneCountInString(joinNotes(plan.SavedNote.Text, whole)) > maxNote {
+				intent = order.Intent{Kind: order.IntentNote} // which has no words, and so is refused
 			} else {
 				note, intent.Words.Text = whole, whole
 			}
@@ -75,6 +75,11 @@ func (d *Dialog) recall(plan order.Plan, in order.Input) order.Input {
 }
 
 const noteBreak = "; "
+
+func joinNotes(first, second string) string { return strings.Trim(first+noteBreak+second, noteBreak) }
+
+// Notes is all that a plan has to tell the kitchen.
+func Notes(p order.Plan) string { return joinNotes(p.SavedNote.Text, p.Note.Text) }
 
 func isPostcode(i order.Intent) bool { return i.Kind == order.IntentPostcode }
 

@@ -97,7 +97,7 @@ func (s *step) sealEarlier(given *order.Earlier) *order.Earlier {
 }
 
 func (s *step) sealPlan(p *order.Plan) {
-	p.Street, p.Postcode, p.Note = s.seal(p.Street.Text), s.seal(p.Postcode.Text), s.seal(p.Note.Text)
+	p.Street, p.Postcode, p.SavedNote = s.seal(p.Street.Text), s.seal(p.Postcode.Text), s.seal(p.SavedNote.Text)
 }
 
 func (d *Dialog) answer(ctx context.Context, s step) [][]string {
@@ -126,7 +126,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 	said := phrase.Compose(phrase.Scene{
 		Menu: m, Branch: d.branch.Branch, SoldOut: d.branch.SoldOut, Now: s.record.Input.At,
 		Before: s.before.state, After: state, Events: s.record.Events, Stands: stands,
-		Bill: bill, ByLink: d.cfg.Agent.machine.PaysByLink(state), Lead: d.lead(state.Plan),
+		Bill: bill, ByLink: d.cfg.Agent.machine.PaysByLink(state), Lead: d.lead(state.Plan), CanText: d.branch.CanText,
 		Answers: s.answers, Last: s.before.last,
 	})
 	reply := Reply{Phrases: slices.Concat(said.Body, said.Close), Asked: state.Asked.Kind, Unsure: said.Unsure, Joined: s.record.Input.Replaces}

@@ -74,6 +74,9 @@ func (d *Dialog) terms(s *step, state orderfsm.State, in order.Input) order.Term
 	if plan.Delivery() && !plan.Street.IsZero() {
 		t.Address = s.seal(joinAddress(plan.Street.Text, plan.Postcode.Text))
 	}
+	if !plan.SavedNote.IsZero() {
+		t.Note = s.seal(Notes(plan))
+	}
 	// An order that was begun before closing is finished as one for now.
 	if in.Closed && !b.PausedAt(in.At) && (len(before.Cart) == 0 || !before.Terms.Opens.IsZero()) {
 		t.Opens = b.Resolve(order.When{Opening: true}, in.At, d.lead(plan)).At.UTC()
@@ -117,7 +120,7 @@ var misses = map[branch.Miss]order.RefusalReason{
 func (d *Dialog) slot(before, after orderfsm.State, in order.Input) *order.Slot {
 	plan := after.Plan
 	var fit branch.Slot
-	switch when, asked := d.when(before.Plan, in); {
+	switch when, asked := d.when(spokenOf(before, after), in); {
 	case asked && when.Now && in.Closed && after.Terms.Opens.IsZero() && len(before.Cart) > 0:
 		return &order.Slot{} // begun before closing
 	case asked:
@@ -139,6 +142,15 @@ func (d *Dialog) slot(before, after orderfsm.State, in order.Input) *order.Slot 
 		return &order.Slot{Miss: misses[fit.Miss]}
 	}
 	return &order.Slot{At: fit.At.UTC(), Miss: misses[fit.Miss]}
+}
+
+// spokenOf is the plan that a turn's words change: an earlier order's, if they are about that.
+func spokenOf(before, after orderfsm.State) order.Plan {
+	if e := after.Earlier; e != nil && before.Plan.At.IsZero() && before.Plan.Day == "" && before.OrderID != e.OrderID &&
+		(after.OrderID == e.OrderID || after.Asked.Kind == order.AskOwner) {
+		return e.Plan
+	}
+	return before.Plan
 }
 
 // when returns the last time that a turn names. One with no day is on the day that is being spoken of.

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"strings"
 	"time"
 
 	"voiced/internal/branch"
@@ -19,14 +20,14 @@ func (w *writer) total(totalIs string) {
 		w.say("Less a discount of " + price(order.ChargeDiscount))
 	}
 	var added []string
+	if sums[order.ChargeTax] > 0 {
+		added = append(added, "tax")
+	}
 	if sums[order.ChargeDelivery] > 0 {
 		added = append(added, price(order.ChargeDelivery)+" for delivery")
 	}
 	if sums[order.ChargeFee] > 0 {
 		added = append(added, price(order.ChargeFee)+" in fees")
-	}
-	if sums[order.ChargeTax] > 0 {
-		added = append(added, "tax")
 	}
 	if len(added) > 0 {
 		w.say("Plus " + List(added, "and"))
@@ -61,17 +62,25 @@ func due(b branch.Branch, plan order.Plan, at, now time.Time) string {
 	return state + "in " + Minutes(at.Sub(now))
 }
 
+// pending tells of a wait for a manager, which is also the lot of an order whose payment link cannot be made.
+func (w *writer) pending() string {
+	if w.Branch.Payment.Needed(w.Bill.Total) && !w.Branch.Approval.Needed(w.Bill.Total) {
+		return "I can't send the link, so this order needs a manager's approval, and isn't placed yet."
+	}
+	return pending
+}
+
 // awaited says what an order that is not yet placed waits for.
 func (w *writer) awaited(o order.Outcome) {
 	if o.DecideBy.IsZero() && !o.PayBy.IsZero() {
-		w.say(linkSent, startsWhenPaid, "Please pay within "+Minutes(o.PayBy.Sub(w.Now))+", or the order is cancelled")
+		w.say(linkSent, startsWhenPaid, "Please pay within "+strings.TrimPrefix(Minutes(o.PayBy.Sub(w.Now)), "about ")+", or the order is cancelled")
 		return
 	}
 	how := "Someone will call you"
 	if o.ByText {
 		how = "We'll text you"
 	}
-	w.say(pending, how+" with the answer within "+Minutes(o.DecideBy.Sub(w.Now)))
+	w.say(w.pending(), how+" with the answer within "+Minutes(o.DecideBy.Sub(w.Now)))
 	if !o.PayBy.IsZero() {
 		w.say(linkFollows, startsWhenPaid)
 	}

@@ -32,7 +32,7 @@ func (w *writer) echo() {
 	w.say(said...)
 	w.additions()
 	if w.has(order.EventNamed) && !w.has(order.EventReadBack) {
-		w.confide("I'll put it under " + quoted(w.After.Name.Text))
+		w.confide(nameIs + " " + quoted(w.After.Name.Text))
 	}
 }
 

@@ -102,9 +102,9 @@ func Fixed(b branch.Branch) []string {
 	fixed = append(fixed, askMore, askName, readBackOpener, askConfirm, placed, ReadyIn(b.Wait()), Payment, askAfter, goodbye,
 		didNotCatch, stillThere, takeTime, goAhead, askOrderNext, askPhone, askRevise, askChange, askCancel, askPerson, askAllergy,
 		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring, lostYou, nobodyAnswered,
-		yourNumberIs, "For pickup in "+Minutes(b.Wait())+",", timeIs, noteIs, askTime, askTexts)
+		yourNumberIs, "For pickup in "+Minutes(b.Wait())+",", nameIs, timeIs, noteIs, askTime, askTexts)
 	if b.Delivery.Offered() {
-		fixed = append(fixed, askHandover, forPickup, forDelivery, askAddress, askPostcode("US"), askPostcode(""), addressIs, askRight, payAtDoor,
+		fixed = append(fixed, askHandover, forPickup, forDelivery, askAddress, askPostcode("US"), askPostcode(""), addressIs, feeIs, askRight, payAtDoor,
 			askPickup, askAddition, askHouse, askStreet, toSavedAddress)
 	}
 	if b.Payment.Always || b.Payment.Over > 0 {

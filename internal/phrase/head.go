@@ -8,12 +8,15 @@ import (
 	"voiced/order"
 )
 
-const yourNumberIs = "I have your number as"
+const (
+	yourNumberIs = "I have your number as"
+	nameIs       = "I'll put it under"
+)
 
 // lead marks how a reply may start before its first phrase has been synthesised.
 func (w *writer) lead(first *Phrase) {
 	first.Opener = w.opener
-	heads := []string{yourNumberIs, addressIs, timeIs, noteIs}
+	heads := []string{yourNumberIs, addressIs, timeIs, noteIs, feeIs, nameIs}
 	w.each(order.EventEdited, func(e order.Event) {
 		if len(e.Entries) == 0 {
 			if at := w.Before.Cart.Index(e.Target); at >= 0 {

@@ -13,6 +13,7 @@ const (
 	addressIs = "I have the address as"
 	timeIs    = "I have that for"
 	noteIs    = "I've noted"
+	feeIs     = "Delivery is"
 )
 
 // plan says what the turn changed in the plan, unless the read-back is about to.
@@ -33,7 +34,7 @@ func (w *writer) plan() {
 		w.say(forDelivery)
 	}
 	if zone := w.After.Terms.Zone; now.Delivery() && now.Checked && !was.Checked && zone != nil && zone.Fee > 0 {
-		w.say("Delivery is " + Price(w.Menu.Currency, zone.Fee))
+		w.say(feeIs + " " + Price(w.Menu.Currency, zone.Fee))
 	}
 	switch {
 	case now.At.Equal(was.At) || w.refused(order.RefusedTooSoon):
@@ -77,9 +78,10 @@ func (w *writer) handover() {
 	default:
 		w.confide("to " + spokenStreet(plan.Street.Text) + ", " + name)
 	}
-	if plan.SavedNote {
-		w.say("With your note")
-	} else if !plan.Note.IsZero() {
+	if !plan.SavedNote.IsZero() {
+		w.say("With your earlier note")
+	}
+	if !plan.Note.IsZero() {
 		w.confide("With the note, " + plain(plan.Note.Text))
 	}
 }
@@ -148,6 +150,12 @@ func (w *writer) planRefusal(r order.Refusal) bool {
 		w.say("it can't be that soon", timeIs+" "+w.moment(plan.At, ""))
 	case r.Reason == order.RefusedNotServed:
 		w.notServed(r.SKU)
+	case r.Reason == order.RefusedNoLink && w.Before.Asked.Reason == order.HandoffPayment:
+		w.say("I can't place it as it is")
+	case r.Reason == order.RefusedNoLink && w.After.Terms.CanText:
+		w.say(plainRefusals[r.Reason], `If that's all right after all, say "text me"`)
+	case r.Reason == order.RefusedNoLink && w.CanText:
+		w.say(plainRefusals[r.Reason], "I can't text this phone, but you can give me a mobile number")
 	case r.Reason == order.RefusedCard && (w.ByLink || w.Branch.Payment.Always):
 		w.say("I can't take a card number over the phone", "You'll pay by a link that I text you")
 	case r.Reason == order.RefusedCard:

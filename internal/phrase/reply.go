@@ -44,6 +44,8 @@ type Scene struct {
 	// Bill is the order's, and ByLink whether a yes would have it paid by a texted link.
 	Bill   order.Bill
 	ByLink bool
+	// CanText is true if the branch sends text messages.
+	CanText bool
 	// Lead is how long the order would take to reach the caller.
 	Lead time.Duration
 	// Answers holds the sentences for each order.EventInquired, in order.
@@ -107,7 +109,7 @@ func (w *writer) confide(text string) {
 // sentence leaves the capital off text that carries on from a comma.
 func (w *writer) sentence(text string) string {
 	full := Sentence(text)
-	if n := len(w.phrases); n > 0 && strings.HasSuffix(w.phrases[n-1].Text, ",") && !strings.HasPrefix(full, "I") {
+	if n := len(w.phrases); n > 0 && strings.HasSuffix(w.phrases[n-1].Text, ",") && !strings.HasPrefix(full, "I ") && !strings.HasPrefix(full, "I'") {
 		return strings.ToLower(full[:1]) + full[1:]
 	}
 	return full

@@ -48,7 +48,7 @@ func (a area) asCase(w http.ResponseWriter, r *web.Request, _ web.None) error {
 			state = state.Apply(e)
 			differs = differs || unrehearsed[e.Refusal.Reason] || unrehearsed[e.Outcome.Refusal.Reason]
 		}
-		differs = differs || in.Earlier != nil || in.Model.Name != ""
+		differs = differs || in.Earlier != nil || in.Terms != nil || in.Model.Name != ""
 		switch {
 		case in.Kind != order.InputTurn:
 		case erased(in.Words):

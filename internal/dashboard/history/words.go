@@ -65,6 +65,21 @@ var refusals = map[order.RefusalReason]string{
 	order.RefusedUnstaffed: "No member of staff could be reached",
 	order.RefusedStarted:   "The kitchen had already started the order",
 	order.RefusedElsewhere: "The order had been changed elsewhere",
+
+	order.RefusedNoDelivery: "The branch does not deliver",
+	order.RefusedZone:       "The postcode is in no delivery zone",
+	order.RefusedMinimum:    "The order was below the delivery minimum",
+	order.RefusedTooSoon:    "The time was too soon",
+	order.RefusedHours:      "The time was outside the hours",
+	order.RefusedTooFar:     "The time was too far ahead",
+	order.RefusedNoLater:    "The branch takes no orders for later",
+	order.RefusedNotServed:  "Not served at that time",
+	order.RefusedRepriced:   "The total changed after the read-back",
+	order.RefusedNoUsual:    "The number has no earlier order",
+	order.RefusedNoAddress:  "The number has no saved address",
+	order.RefusedNoTexts:    "The number could not be texted",
+	order.RefusedNoLink:     "No payment link could be texted",
+	order.RefusedTooMany:    "The number has too many open orders",
 }
 
 var handoffs = map[order.HandoffReason]string{
@@ -81,6 +96,8 @@ var handoffs = map[order.HandoffReason]string{
 	order.HandoffOrder:     "too late to change an order",
 	order.HandoffLate:      "a late order",
 	order.HandoffUncertain: "an order in doubt",
+	order.HandoffDelivery:  "wanted a delivery",
+	order.HandoffPayment:   "no payment link could be sent",
 	order.HandoffTaken:     "staff took the call",
 	order.HandoffPaused:    "ordering was paused",
 }

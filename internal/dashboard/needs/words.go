@@ -22,6 +22,8 @@ var transfers = map[order.HandoffReason]string{
 	order.HandoffOrder:     "A caller needs help with an order",
 	order.HandoffLate:      "A caller's order is late",
 	order.HandoffUncertain: "A caller's order is in doubt",
+	order.HandoffDelivery:  "A caller wants a delivery",
+	order.HandoffPayment:   "A caller could not be sent a payment link",
 	order.HandoffTaken:     "A call was taken by staff",
 }
 
