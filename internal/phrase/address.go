@@ -18,11 +18,11 @@ func spokenStreet(street string) string {
 		n, err := strconv.Atoi(figures)
 		switch {
 		case err != nil || len(figures) > 4 || figures[0] == '0':
-			return " " + spelled(word)
+			return " " + Spelled(word)
 		case hasWord(letters, "st nd rd th"):
-			return " " + ordinal(n)
+			return " " + Ordinal(n)
 		}
-		return strings.TrimRight(" "+houseNumber(n)+" "+spelled(letters), " ")
+		return strings.TrimRight(" "+houseNumber(n)+" "+Spelled(letters), " ")
 	})), " ")
 }
 
@@ -40,8 +40,8 @@ func houseNumber(n int) string {
 	}
 }
 
-// spelled says a code one character at a time.
-func spelled(code string) string {
+// Spelled says a code one character at a time.
+func Spelled(code string) string {
 	var said []string
 	for _, r := range code {
 		switch {
@@ -58,7 +58,8 @@ var irregularOrdinals = map[string]string{
 	"one": "first", "two": "second", "three": "third", "five": "fifth", "eight": "eighth", "nine": "ninth", "twelve": "twelfth",
 }
 
-func ordinal(n int) string {
+// Ordinal says 42 as "forty-second".
+func Ordinal(n int) string {
 	said := Number(n)
 	at := strings.LastIndexAny(said, " -") + 1
 	if last, ok := irregularOrdinals[said[at:]]; ok {

@@ -90,7 +90,7 @@ func (w *writer) handover() {
 func (w *writer) planQuestion(q order.Question) bool {
 	switch plan := w.After.Plan; {
 	case q.Kind == order.AskAddressRight:
-		w.confide(addressIs + " " + spokenStreet(plan.Street.Text) + ", " + spelled(plan.Postcode.Text))
+		w.confide(addressIs + " " + spokenStreet(plan.Street.Text) + ", " + Spelled(plan.Postcode.Text))
 		w.say(askRight)
 	case q.Kind == order.AskAddress && plan.Lacks == order.AddressNumber:
 		w.say(askHouse)
@@ -139,7 +139,7 @@ func (w *writer) planRefusal(r order.Refusal) bool {
 	case r.Reason == order.RefusedZone && (plan.SavedAddress || plan.Postcode.IsZero()):
 		w.say("we don't deliver to that address any more")
 	case r.Reason == order.RefusedZone:
-		w.confide("we don't deliver to " + spelled(plan.Postcode.Text))
+		w.confide("we don't deliver to " + Spelled(plan.Postcode.Text))
 	case r.Reason == order.RefusedMinimum:
 		least := w.After.Terms.Zone.Minimum
 		w.say("delivery needs an order of "+Price(w.Menu.Currency, least),
@@ -197,7 +197,7 @@ func (w *writer) moment(t time.Time, at string) string {
 
 // moment says a time with its day. Today's has no day, and starts with at.
 func moment(t, now time.Time, at string) string {
-	day := dayOf(t, now)
+	day := DayOf(t, now)
 	if day == "" {
 		return at + Clock(t)
 	}
@@ -207,8 +207,8 @@ func moment(t, now time.Time, at string) string {
 	return day + " at " + Clock(t)
 }
 
-// dayOf is empty for today, and otherwise "tomorrow", "on Friday" or "on March the third".
-func dayOf(t, now time.Time) string {
+// DayOf is empty for today, and otherwise "tomorrow", "on Friday" or "on March the third".
+func DayOf(t, now time.Time) string {
 	date := func(t time.Time) time.Time { return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC) }
 	switch days := int(date(t).Sub(date(now)).Hours()) / 24; {
 	case days <= 0:
@@ -218,7 +218,7 @@ func dayOf(t, now time.Time) string {
 	case days < 7:
 		return "on " + t.Weekday().String()
 	}
-	return "on " + t.Weekday().String() + ", " + t.Month().String() + " " + ordinal(t.Day())
+	return "on " + t.Weekday().String() + ", " + t.Month().String() + " " + Ordinal(t.Day())
 }
 
 // plain keeps a caller's words whole, but for what could carry markup to the voice.

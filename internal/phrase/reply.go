@@ -221,7 +221,7 @@ func Hours(b branch.Branch, now time.Time) string {
 	if paused {
 		open, change = false, b.Resumes()
 	}
-	day := strings.TrimRight(" "+dayOf(change, now), " ")
+	day := strings.TrimRight(" "+DayOf(change, now), " ")
 	if open && change.Sub(now) < 24*time.Hour {
 		day = ""
 	}
