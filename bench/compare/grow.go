@@ -6,8 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 
+	"voiced/internal/branch"
 	"voiced/internal/demo"
+	"voiced/internal/devstack"
+	"voiced/internal/load"
+	"voiced/internal/store"
+	"voiced/internal/store/storetest"
 	"voiced/menu"
 )
 
@@ -39,4 +45,26 @@ func tenfoldMenu() (*menu.Menu, error) {
 	return menu.Parse(data)
 }
 
-func (t *trial) storedOrders(context.Context) error { return errors.New("not built yet") }
+// pastOrders is about a year of a busy restaurant's.
+const pastOrders = 100_000
+
+// fillOrders makes a database in a data folder, with a test branch that has a past.
+func fillOrders(ctx context.Context, data string) (err error) {
+	postgres, err := devstack.StartPostgres(ctx, data, os.Stderr)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, postgres.Stop()) }()
+	db, err := store.Open(ctx, postgres.URL())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if err := db.SaveBranchAndMenu(ctx, branch.Branch{ID: load.BranchID(0), Name: load.BranchName}, demo.Menu()); err != nil {
+		return err
+	}
+	if err := (storetest.Bulk{Branch: load.BranchID(0), Orders: pastOrders, Days: 365}).Fill(ctx, postgres.URL()); err != nil {
+		return err
+	}
+	return db.KeepFigures(ctx) // as a server that had been up would have
+}

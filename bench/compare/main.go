@@ -58,7 +58,7 @@ func (b *bench) run(ctx context.Context) error {
 		return err
 	}
 	all := report.Report{
-		Setting: "The vendors are stand-ins (STT 180 ms, LLM 120 ms, TTS 110 ms, each ±10 ms), unless a row is all local. No network delay is included.",
+		Setting: standin.Typical.String() + " An all-local row has none. No network delay is included.",
 		Budget:  load.UsualBudget(),
 	}
 	var failures error

@@ -39,6 +39,11 @@ func freeAddress(ctx context.Context) (string, error) {
 }
 
 func (t *trial) open(ctx context.Context) (err error) {
+	// Not in /tmp, which may be in memory and would make fsync free.
+	if t.data, err = os.MkdirTemp("/var/tmp", "voiced-bench-"); err != nil {
+		return err
+	}
+	t.stops = append(t.stops, func() error { return os.RemoveAll(t.data) })
 	t.address, err = freeAddress(ctx)
 	t.cfg.Target = load.Target{URL: "http://" + t.address, Branches: 1, Bare: true}
 	return err

@@ -36,6 +36,13 @@ func (t *trial) bigMenu(ctx context.Context) (err error) {
 	return t.voiced(ctx)
 }
 
+func (t *trial) storedOrders(ctx context.Context) error {
+	if err := fillOrders(ctx, t.data); err != nil {
+		return err
+	}
+	return t.voiced(ctx)
+}
+
 func (t *trial) standInVoiced(ctx context.Context, limit int) error {
 	return t.startVoiced(ctx, t.Core,
 		"VOICED_STT_URL=ws://"+t.vendors+standin.STTPath, "VOICED_TTS_URL=ws://"+t.vendors+standin.TTSPath,
@@ -64,11 +71,6 @@ func (t *trial) allLocal(ctx context.Context) error {
 
 // startVoiced runs `voiced dev` on a new folder, which starts its own PostgreSQL and Redis.
 func (t *trial) startVoiced(ctx context.Context, cores string, env ...string) (err error) {
-	// Not in the system's temporary folder, which may be in memory and would make fsync free.
-	if t.data, err = os.MkdirTemp("/var/tmp", "voiced-bench-"); err != nil {
-		return err
-	}
-	t.stops = append(t.stops, func() error { return os.RemoveAll(t.data) })
 	target := &t.cfg.Target
 	target.Bare, target.APIToken, target.TwilioAuthToken, target.PublicURL = false, rand.Text(), rand.Text(), target.URL
 	env = append(env, "VOICED_API_TOKEN="+target.APIToken, "VOICED_TWILIO_AUTH_TOKEN="+target.TwilioAuthToken, "VOICED_PUBLIC_URL="+target.URL)

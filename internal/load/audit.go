@@ -116,11 +116,11 @@ func (r *run) stages(ctx context.Context, result *Result) error {
 	sleep(ctx, 1100*time.Millisecond) // the server stores its timings once a second
 	samples := map[string][]time.Duration{}
 	for _, b := range r.site.branches {
-		var page struct{ Calls []struct{ ID, Phone string } }
-		if err := r.site.do(ctx, http.MethodGet, fmt.Sprintf("%s/calls?limit=%d", b.path(), stageCalls/len(r.site.branches)), nil, &page); err != nil {
+		calls, err := r.site.calls(ctx, b, stageCalls/len(r.site.branches))
+		if err != nil {
 			return err
 		}
-		for _, c := range page.Calls {
+		for _, c := range calls {
 			if !ours[c.Phone] {
 				continue
 			}

@@ -96,21 +96,21 @@ func (b Budget) Holds(res *Result) bool {
 // Ramp looks for the most calls, up to a ceiling, that hold a budget. It
 // doubles from an eighth of the ceiling, and then halves the range until it is
 // within a tenth. It returns 0 if none held, and stops at a spoiled run.
-func Ramp(ctx context.Context, ceiling int, b Budget, run func(ctx context.Context, calls int) (*Result, error)) (results []*Result, held int, err error) {
+func Ramp(ctx context.Context, ceiling int, b Budget, run func(ctx context.Context, calls int) (*Result, error)) (held int, err error) {
 	missed := 0
 	for calls := max(1, ceiling/8); ; {
 		res, err := run(ctx, calls)
 		if err != nil {
-			return results, held, err
+			return held, err
 		}
-		if results = append(results, res); b.Holds(res) {
+		if b.Holds(res) {
 			held = calls
 		} else {
 			missed = calls
 		}
 		switch {
 		case res.Spoiled != "" || held == ceiling || missed > 0 && missed-held <= max(1, held/10):
-			return results, held, nil
+			return held, nil
 		case missed == 0:
 			calls = min(2*calls, ceiling)
 		default:

@@ -16,7 +16,6 @@ type line interface {
 type call struct {
 	run      *run
 	from, to string
-	dialled  time.Duration
 
 	mu sync.Mutex
 	*caller

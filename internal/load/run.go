@@ -83,7 +83,6 @@ type run struct {
 	site   *site
 	crowd  *guest.Crowd
 	speech *recordings // nil with stand-in speech
-	sip    *sipAgent   // nil over Twilio
 	clock  clock
 	// window is when turns are measured.
 	window span
@@ -108,9 +107,6 @@ func Run(ctx context.Context, cfg Config) (*Result, error) {
 	r := &run{cfg: cfg, window: span{cfg.WarmUp, cfg.WarmUp + cfg.Duration}}
 	if err := r.prepare(ctx); err != nil {
 		return nil, err
-	}
-	if r.sip != nil {
-		defer r.sip.close()
 	}
 	if err := r.load(ctx); err != nil {
 		return nil, err
@@ -144,6 +140,9 @@ func (r *run) prepare(ctx context.Context) (err error) {
 			return fmt.Errorf("make the callers' speech: %w", err)
 		}
 	}
+	if err := r.trial(ctx); err != nil {
+		return fmt.Errorf("a trial call failed: %w", err)
+	}
 	if cfg.Vendors != nil {
 		cfg.Vendors.Teach(r.crowd.Nicknames())
 		awaitWarm(ctx, cfg.Vendors)
@@ -154,10 +153,7 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	if cfg.Probe != nil {
 		r.idle, r.probeError = cfg.Probe(ctx)
 	}
-	if cfg.Target.SIP != "" {
-		r.sip, err = newSIPAgent(ctx, cfg.Target.SIP)
-	}
-	return err
+	return nil
 }
 
 // awaitWarm waits while the server is filling its cache of phrases, for 30 s at most.
@@ -203,11 +199,7 @@ func (r *run) load(ctx context.Context) error {
 		if !sleep(ctx, a.at-r.clock.now()) {
 			break
 		}
-		c := &call{run: r, from: callerNumber(firstNumber + i), to: r.site.branches[i%len(r.site.branches)].number, dialled: a.at}
-		c.caller = newCaller(r.guest(a.seed), a.at, 300*time.Millisecond+time.Duration(a.seed%400)*time.Millisecond)
-		if r.speech != nil {
-			c.voice, c.ear.deaf = r.speech.say, true
-		}
+		c := r.newCall(a, callerNumber(firstNumber+i), r.site.branches[i%len(r.site.branches)])
 		r.calls, r.lateCall = append(r.calls, c), max(r.lateCall, r.clock.now()-a.at)
 		calls.Go(func() {
 			c.make(calling)
@@ -221,6 +213,15 @@ func (r *run) load(ctx context.Context) error {
 	stopCalls()
 	background.Wait()
 	return context.Cause(ctx)
+}
+
+func (r *run) newCall(a arrival, from string, to testBranch) *call {
+	think := time.Duration(300+a.seed%400) * time.Millisecond
+	c := &call{run: r, from: from, to: to.number, caller: newCaller(r.guest(a.seed), a.at, think)}
+	if r.speech != nil {
+		c.voice, c.ear.deaf = r.speech.say, true
+	}
+	return c
 }
 
 type arrival struct {

@@ -67,8 +67,8 @@ func BranchID(n int) string {
 	return fmt.Sprintf("loadtest-%d", n+1)
 }
 
-// branchName marks a branch as made by this package, so that a restaurant's own is never taken over.
-const branchName = "Load Test Diner"
+// BranchName marks a branch as made by this package, so that a restaurant's own is never taken over.
+const BranchName = "Load Test Diner"
 
 func (b testBranch) path() string { return "/api/v1/branches/" + b.id }
 
@@ -174,7 +174,7 @@ func (s *site) prepare(ctx context.Context, b testBranch) error {
 	type object = map[string]any
 	settings, err := s.isolated(ctx, b)
 	if hasStatus(err, http.StatusNotFound) {
-		if err = s.do(ctx, http.MethodPost, "/api/v1/branches", object{"id": b.id, "name": branchName, "time_zone": "UTC"}, nil); err == nil {
+		if err = s.do(ctx, http.MethodPost, "/api/v1/branches", object{"id": b.id, "name": BranchName, "time_zone": "UTC"}, nil); err == nil {
 			settings, err = s.isolated(ctx, b)
 		}
 	}
@@ -216,8 +216,8 @@ func (s *site) isolated(ctx context.Context, b testBranch) (settings branchSetti
 	}
 	var fault string
 	switch numbers := settings.Numbers; {
-	case settings.Name != branchName:
-		fault = fmt.Sprintf("is not named %q, and may be a real one", branchName)
+	case settings.Name != BranchName:
+		fault = fmt.Sprintf("is not named %q, and may be a real one", BranchName)
 	case len(list.Receivers) > 0:
 		fault = fmt.Sprintf("has the receiver %q", list.Receivers[0].Name)
 	case settings.StaffNumber != "":

@@ -141,7 +141,7 @@ func (c *Crowd) Guest(r *rand.Rand, blind bool) *Guest {
 		} else {
 			c.order(g, r, item)
 		}
-		if r.Float64() < c.mix.Search && len(c.menu.Facts) > 0 {
+		if r.Float64() < c.mix.Search {
 			g.wishes = append(g.wishes, wish{Line: Line{Kind: Search, Text: pick(r, questions)}})
 		}
 	}

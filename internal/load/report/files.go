@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +16,27 @@ import (
 // Files are where a report goes. An empty path is left out.
 type Files struct{ JSON, HTML, Table, Plot string }
 
+// Check finds a path that cannot be written, before a long run is spent.
+func (f Files) Check() error {
+	for _, path := range []string{f.JSON, f.HTML, f.Table, f.Plot} {
+		if path == "" {
+			continue
+		}
+		_, missing := os.Stat(path)
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
+		if err != nil {
+			return err
+		}
+		if err = file.Close(); missing != nil {
+			err = errors.Join(err, os.Remove(path))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Save writes the report's files.
 func (r Report) Save(files Files) error {
 	for _, file := range []struct {
@@ -22,6 +44,8 @@ func (r Report) Save(files Files) error {
 		write func(io.Writer) error
 	}{
 		{files.JSON, r.WriteJSON},
+		{files.HTML, r.WriteHTML},
+		{files.Plot, func(w io.Writer) error { _, err := io.WriteString(w, r.gapPlot()); return err }},
 		{files.Table, func(w io.Writer) error { r.WriteSummary(w); return nil }},
 	} {
 		if file.path == "" {

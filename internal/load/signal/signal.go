@@ -53,11 +53,14 @@ var noise = sync.OnceValue(func() [][]byte {
 // Noise returns the nth frame of a quiet line. It must not be changed.
 func Noise(n int) []byte { return noise()[n%len(noise())] }
 
-// Caller appends a caller saying text, in whole frames.
-func Caller(dst []byte, text string) []byte { return speak(dst, text, 0) }
+// Caller appends a caller saying text, in whole frames. It ends where the
+// recording's sentence does, for the sake of a model that listens for that.
+func Caller(dst []byte, text string) []byte {
+	return speak(dst, text, len(babble())-Frames(len(text))%len(babble()))
+}
 
 // Voice appends a synthesiser saying text. It sounds unlike Caller, so neither passes for the other's echo.
-func Voice(dst []byte, text string) []byte { return speak(dst, text+" ", len(babble())/2) }
+func Voice(dst []byte, text string) []byte { return speak(dst, text+" ", 0) }
 
 // Frames is how many frames Caller makes of a text of so many bytes.
 func Frames(length int) int { return length*charFrames + tailFrames }

@@ -4,6 +4,7 @@
 package standin
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"net"
 	"net/http"
@@ -30,6 +31,10 @@ type Config struct {
 	Seed   uint64
 	// Contexts is how many phrases the voice makes at once. It refuses more with a 429.
 	Contexts int
+}
+
+func (c Config) String() string {
+	return fmt.Sprintf("The vendors are stand-ins: STT %s, LLM %s and TTS %s, each ±%s, with %d phrases at once.", c.STT, c.LLM, c.TTS, c.Jitter, c.Contexts)
 }
 
 // Typical is quick hosted services with no network, and the limit of Cartesia's largest listed plan.
