@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"voiced/internal/square"
-	"voiced/internal/squarepos"
 	"voiced/internal/store"
 	"voiced/kitchen/delivery"
 )
@@ -19,7 +18,7 @@ const (
 	expiryPatience = 5 * time.Minute
 	// lastLook is how long after a link is deleted Square is asked once more, for a payment that was under way.
 	lastLook = 10 * time.Minute
-	// abandonAfter ends the tries to delete or withdraw something.
+	// abandonAfter ends the tries to close a link.
 	abandonAfter = 24 * time.Hour
 )
 
@@ -64,7 +63,7 @@ func (w *work) link(ctx context.Context, link store.PayLink) error {
 	} else if err != nil {
 		w.retry("a payment link", link.Since, err)
 	}
-	return w.withdraw(ctx, link)
+	return w.keepShown(ctx, link)
 }
 
 func (w *work) key(link store.PayLink) string { return keyOf("link", w.ledger.order.ID, link.Revision) }
@@ -198,39 +197,4 @@ func (w *work) drop(ctx context.Context, link store.PayLink) error {
 		return err
 	}
 	return w.advance(ctx, link, store.LinkDone)
-}
-
-// withdraw takes a link's order off Square's screens if paying put it there and it is not to be made.
-func (w *work) withdraw(ctx context.Context, link store.PayLink) error {
-	paid, stands := false, false
-	for _, p := range w.ledger.Payments {
-		if p.Revision == link.Revision {
-			paid, stands = true, stands || p.Use == store.PaymentCounted && w.ledger.order.Status != store.StatusCancelled
-		}
-	}
-	if !paid || stands || link.Withdrawn || link.Awaited {
-		return nil
-	}
-	a, failed := w.account(ctx)
-	if failed == nil {
-		failed = a.Cancel(ctx, link.SquareID)
-	}
-	passing := failed != nil && !lasting(failed) && !errors.Is(failed, squarepos.ErrClosed)
-	if passing {
-		w.retry("the withdrawal of a paid order", w.Now().Add(-time.Minute), failed)
-	}
-	return w.change(ctx, w.ledger.order.ID, func(l *ledger) error {
-		// The kitchen may be cooking from it, so staff hear at the first failure.
-		if failed != nil && !errors.Is(failed, squarepos.ErrClosed) {
-			if err := l.tx.Raise(ctx, store.Task{
-				Key: "square/withdraw/" + w.key(link), Branch: l.order.Branch, Kind: store.TaskSquare, Reason: store.ReasonStillShown,
-				Detail: "Its payment does not stand, and it could not be cancelled there: " + cause(failed) + ".", OrderID: l.order.ID, Revision: link.Revision, CallID: l.order.CallID,
-			}); err != nil {
-				return err
-			}
-		}
-		now := l.link(link.Revision)
-		now.Withdrawn = now.Withdrawn || !passing
-		return l.tx.SaveLink(ctx, l.order.ID, now)
-	})
 }

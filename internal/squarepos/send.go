@@ -14,6 +14,9 @@ import (
 // ErrClosed is for an order that staff have completed in Square, which freezes it.
 var ErrClosed = errors.New("the order has been completed in Square, and cannot be changed there")
 
+// errUnshown is for a payment that crossed with the deletion of its link.
+var errUnshown = errors.New("it is paid, but the order that its link made is cancelled in Square")
+
 // Send brings Square in line with a message. Each step is under a key or
 // looks first, so a repeat goes on from wherever the last try got to.
 func (a *Account) Send(ctx context.Context, m delivery.Message) delivery.Result {
@@ -32,8 +35,8 @@ func (a *Account) Send(ctx context.Context, m delivery.Message) delivery.Result 
 	if e, ok := errors.AsType[*square.Error](err); ok {
 		result.Detail, result.RetryAfter, s.touched = e.Error(), e.RetryAfter, s.touched || s.creating && e.InDoubt()
 	}
-	if errors.Is(err, ErrClosed) {
-		result.Detail, result.RetryAfter = ErrClosed.Error(), delivery.Never
+	if errors.Is(err, ErrClosed) || errors.Is(err, errUnshown) {
+		result.Detail, result.RetryAfter = err.Error(), delivery.Never
 	} else if square.Lasting(err) {
 		result.RetryAfter = delivery.Never
 	}
@@ -80,9 +83,9 @@ func (s *sending) run(ctx context.Context) (detail string, err error) {
 	case paid >= 0:
 		link := money.Links[slices.IndexFunc(money.Links, func(l store.PayLink) bool { return l.Revision == money.Payments[paid].Revision })]
 		if link.Revision == s.Message.Order.Revision {
-			return "Square has it from its payment link", nil
+			return "Square has it from its payment link", s.shown(ctx, link.SquareID)
 		}
-		return "the change is in the note of Square's paid order", s.amend(ctx, link.SquareID)
+		return "the change is in the note of Square's paid order", s.amend(ctx, link.SquareID, s.Message.Order)
 	case s.unpaid == unpaidSkip:
 		return "it is unpaid, and so is left out of Square", nil
 	case s.unpaid == unpaidHidden:
@@ -192,9 +195,20 @@ func changeable(o square.Order) bool {
 	return !slices.Contains(over, o.State) && len(o.Fulfillments) > 0 && !slices.Contains(over, o.Fulfillments[0].State)
 }
 
-// amend writes a change on an order that was paid by link. A second order would book the sale twice.
-func (s *sending) amend(ctx context.Context, squareID string) error {
-	o := s.Message.Order
+func (s *sending) shown(ctx context.Context, squareID string) error {
+	o, err := s.Client.Order(ctx, squareID)
+	if err == nil && (o.State == square.Canceled || len(o.Fulfillments) == 0 || o.Fulfillments[0].State == square.Canceled) {
+		return errUnshown
+	}
+	return err
+}
+
+// Amend writes a change on an order that was paid by link, and tells staff. A second order would book the sale twice.
+func (a *Account) Amend(ctx context.Context, squareID string, o delivery.Order) error {
+	return (&sending{Account: a}).amend(ctx, squareID, o)
+}
+
+func (s *sending) amend(ctx context.Context, squareID string, o delivery.Order) error {
 	note := &square.Handover{Note: clip(changeNote(o), square.MaxFulfillmentNote)}
 	now, err := s.Change(ctx, squareID, func(has square.Order) *square.Order {
 		if !changeable(has) {

@@ -56,7 +56,7 @@ type apiTasks struct {
 }
 
 func aboutOrder(t store.Task) bool {
-	return slices.Contains([]store.TaskKind{store.TaskApproval, store.TaskDeadLetter, store.TaskCheck, store.TaskTellCaller}, t.Kind)
+	return slices.Contains([]store.TaskKind{store.TaskApproval, store.TaskDeadLetter, store.TaskCheck, store.TaskTellCaller, store.TaskPayment, store.TaskSquare}, t.Kind)
 }
 
 // read returns the waiting tasks, oldest first so that a new one moves no

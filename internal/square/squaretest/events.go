@@ -15,7 +15,7 @@ type Event []byte
 
 func (s *Server) announce(kind, member string, about any) {
 	s.events = append(s.events, encode(object{
-		"merchant_id": "M1", "type": kind, "event_id": s.newID("event-"), "created_at": time.Now().UTC(),
+		"merchant_id": "M1", "type": kind, "event_id": newID("event-"), "created_at": time.Now().UTC(),
 		"data": object{"type": member, "object": object{member: about}},
 	}))
 }

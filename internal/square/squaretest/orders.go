@@ -222,9 +222,9 @@ func (s *Server) addOrder(r request, state string) (*Order, *refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	o.ID, o.Version, o.State = s.newID("order-"), 1, state
+	o.ID, o.Version, o.State = newID("order-"), 1, state
 	for i := range o.Fulfillments {
-		o.Fulfillments[i].UID, o.Fulfillments[i].State = s.newID("uid-"), "PROPOSED"
+		o.Fulfillments[i].UID, o.Fulfillments[i].State = newID("uid-"), "PROPOSED"
 	}
 	s.orders = append(s.orders, o)
 	return o, nil

@@ -34,7 +34,7 @@ type Link struct {
 }
 
 func (s *Server) tender(o *Order, p Payment) *Payment {
-	p.ID, p.OrderID, p.Status = s.newID("payment-"), o.ID, "APPROVED"
+	p.ID, p.OrderID, p.Status = newID("payment-"), o.ID, "APPROVED"
 	s.announce("payment.created", "payment", p)
 	p.Status = "COMPLETED"
 	s.announce("payment.updated", "payment", p)
@@ -85,7 +85,7 @@ func (s *Server) createLink(r request) (object, *refusal) {
 	if refused != nil {
 		return nil, refused
 	}
-	link := &Link{ID: s.newID("link-"), OrderID: o.ID}
+	link := &Link{ID: newID("link-"), OrderID: o.ID}
 	link.URL = "https://square.example/u/" + link.ID
 	s.links = append(s.links, link)
 	return object{"payment_link": link}, nil
@@ -152,7 +152,7 @@ func (s *Server) createRefund(r request) (object, *refusal) {
 	if body.Amount.Amount == 0 || body.Amount.Amount > left {
 		return nil, &refusal{http.StatusBadRequest, "REFUND_ERROR", "REFUND_AMOUNT_INVALID", "amount_money"}
 	}
-	refund := &Refund{s.newID("refund-"), "COMPLETED", p.ID, s.newID("return-"), *body.Amount}
+	refund := &Refund{newID("refund-"), "COMPLETED", p.ID, newID("return-"), *body.Amount}
 	if p.Source == "CARD" {
 		refund.Status = "PENDING"
 	}

@@ -7,8 +7,8 @@ package squaretest
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -33,7 +33,6 @@ type Server struct {
 
 	mu       sync.Mutex
 	routes   *http.ServeMux
-	serial   int
 	answers  map[string]answer
 	faults   map[string][]Fault
 	hooks    map[string]func()
@@ -258,9 +257,8 @@ func (s *Server) once(endpoint string, maxKey int, r request, do work) ([]byte, 
 	return reply, nil
 }
 
-func (s *Server) newID(prefix string) string {
-	s.serial++
-	return fmt.Sprintf("%s%d", prefix, s.serial)
+func newID(prefix string) string {
+	return prefix + rand.Text()
 }
 
 func (s *Server) location(r request) (object, *refusal) {
