@@ -6,8 +6,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
 
 	"voiced/internal/branch"
+	"voiced/internal/rulebook"
 	"voiced/internal/store"
 	"voiced/menu"
 )
@@ -16,6 +20,14 @@ type branchCmd struct {
 	List branchListCmd `cmd:"" help:"List the branches."`
 	Show branchShowCmd `cmd:"" help:"Print a branch's settings."`
 	Set  branchSetCmd  `cmd:"" help:"Change the settings that are given. An empty value clears one."`
+
+	Holiday   ruleCmd[holidayAddCmd]   `cmd:"" help:"Days on which it is closed, or has other hours."`
+	Mealtime  ruleCmd[mealtimeAddCmd]  `cmd:"" help:"Parts of the menu that are served only at some times."`
+	Zone      ruleCmd[zoneAddCmd]      `cmd:"" help:"Where it delivers."`
+	Tax       ruleCmd[taxAddCmd]       `cmd:"" help:"Its taxes."`
+	Fee       ruleCmd[feeAddCmd]       `cmd:"" help:"What it adds to an order."`
+	Promotion ruleCmd[promotionAddCmd] `cmd:"" help:"Its discounts."`
+	Upsell    ruleCmd[upsellAddCmd]    `cmd:"" help:"What the agent may suggest."`
 }
 
 type branchListCmd struct{ databaseFlags }
@@ -40,32 +52,25 @@ func (c *branchShowCmd) Run(ctx context.Context) error {
 	return c.withStore(ctx, func(s *store.Store) error { return printBranch(ctx, s, c.Branch) })
 }
 
-// currencyOf returns the currency of a branch's menu.
-func currencyOf(ctx context.Context, s *store.Store, branchID string) (menu.Currency, error) {
+// localeOf returns a branch, and how things are written there.
+func localeOf(ctx context.Context, s *store.Store, branchID string) (branch.Branch, rulebook.Locale, error) {
+	var m *menu.Menu
 	b, err := s.Snapshot(ctx, branchID)
-	if err != nil || b.MenuVersion == "" {
-		return "USD", err
+	if err == nil && b.MenuVersion != "" {
+		m, err = s.Menu(ctx, b.MenuVersion)
 	}
-	m, err := s.Menu(ctx, b.MenuVersion)
-	if err != nil {
-		return "", err
-	}
-	return m.Currency, nil
+	return b.Branch, rulebook.LocaleOf(m, b.Local(time.Now())), err
 }
 
 // printBranch names each setting by its flag.
 func printBranch(ctx context.Context, s *store.Store, branchID string) error {
-	b, err := s.Branch(ctx, branchID)
-	if err != nil {
-		return err
-	}
-	currency, err := currencyOf(ctx, s, branchID)
+	b, l, err := localeOf(ctx, s, branchID)
 	if err != nil {
 		return err
 	}
 	over := ""
 	if b.Approval.Over > 0 {
-		over = currency.Format(b.Approval.Over)
+		over = l.Currency.Format(b.Approval.Over)
 	}
 	rows := [][]string{
 		{"branch", b.ID}, {"name", b.Name}, {"time-zone", cmp.Or(b.TimeZone, "UTC")}, {"number", strings.Join(b.Numbers, ",")},
@@ -81,7 +86,7 @@ func printBranch(ctx context.Context, s *store.Store, branchID string) error {
 	for _, text := range b.Promotions {
 		rows = append(rows, []string{"promotion", text})
 	}
-	return printTable(rows)
+	return printTable(append(rows, ruleRows(l, b)...))
 }
 
 // branchSetCmd's variables have a prefix of their own, so that one that is set
@@ -97,29 +102,36 @@ type branchSetCmd struct {
 	WaitMinutes     *int     `env:"VOICED_SET_WAIT_MINUTES" placeholder:"N" help:"How long an order takes."`
 	Patience        *float64 `env:"VOICED_SET_PATIENCE" placeholder:"1.5" help:"Scales the silence that ends a caller's turn, from 0.5 to 4."`
 	Special         []string `env:"VOICED_SET_SPECIAL" sep:"none" placeholder:"TEXT" help:"A special, as it is said to callers. Repeat it for each."`
-	Promotion       []string `env:"VOICED_SET_PROMOTION" sep:"none" placeholder:"TEXT" help:"A promotion, likewise."`
+	Promotion       []string `env:"VOICED_SET_PROMOTION" sep:"none" placeholder:"TEXT" help:"A promotion, likewise. For one that changes the total, see branch promotion."`
 	ApprovalOver    *string  `env:"VOICED_SET_APPROVAL_OVER" placeholder:"150.00" help:"The total above which an order waits for a manager. With 0, none does."`
 	Manager         *string  `env:"VOICED_SET_MANAGER" placeholder:"ID,ID" help:"The staff ids of those who may approve. With none, every manager may."`
 	ApprovalMinutes *int     `env:"VOICED_SET_APPROVAL_MINUTES" placeholder:"N" help:"How soon a caller whose order waits is to hear."`
 	Record          *bool    `env:"VOICED_SET_RECORD" negatable:"" help:"Keep calls' audio, and say so in the greeting."`
 	TranscriptDays  *int     `env:"VOICED_SET_TRANSCRIPT_DAYS" placeholder:"N" help:"How long transcripts and audio are kept."`
+	ruleFlags
 	staffFlags
 }
 
-func (c *branchSetCmd) Run(ctx context.Context) error {
+func (c *branchSetCmd) Run(ctx context.Context, command *kong.Context) error {
 	return c.asStaff(ctx, func(s *store.Store) error {
-		currency, err := currencyOf(ctx, s, c.Branch)
+		_, l, err := localeOf(ctx, s, c.Branch)
 		if err != nil {
 			return err
 		}
-		if err := s.EditBranch(ctx, c.Branch, c.actor(), func(b *branch.Branch) error { return c.edit(b, currency) }); err != nil {
+		err = s.EditBranch(ctx, c.Branch, c.actor(), func(b *branch.Branch) error {
+			if err := c.edit(b, l); err != nil {
+				return err
+			}
+			return setRules(command, l, b)
+		})
+		if err != nil {
 			return err
 		}
 		return printBranch(ctx, s, c.Branch)
 	})
 }
 
-func (c *branchSetCmd) edit(b *branch.Branch, currency menu.Currency) (err error) {
+func (c *branchSetCmd) edit(b *branch.Branch, l rulebook.Locale) (err error) {
 	setIfGiven(&b.Name, c.Name)
 	setIfGiven(&b.TimeZone, c.TimeZone)
 	setIfGiven(&b.StaffNumber, c.StaffNumber)
@@ -145,12 +157,12 @@ func (c *branchSetCmd) edit(b *branch.Branch, currency menu.Currency) (err error
 		b.Promotions = nonEmpty(c.Promotion)
 	}
 	if c.Hours != nil {
-		if b.Hours, err = branch.ParseHours(*c.Hours); err != nil {
+		if b.Hours, err = rulebook.ReadHours(*c.Hours); err != nil {
 			return fmt.Errorf("--hours: %w", err)
 		}
 	}
 	if c.ApprovalOver != nil {
-		if b.Approval.Over, err = currency.Parse(cmp.Or(*c.ApprovalOver, "0")); err != nil {
+		if b.Approval.Over, err = l.ReadMoney(*c.ApprovalOver); err != nil {
 			return fmt.Errorf("--approval-over: %w", err)
 		}
 	}

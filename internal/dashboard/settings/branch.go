@@ -5,10 +5,12 @@ import (
 	"errors"
 	"net/http"
 	"strings"
+	"time"
 
 	"voiced/internal/auth"
 	"voiced/internal/branch"
 	"voiced/internal/dashboard/web"
+	"voiced/internal/rulebook"
 	"voiced/internal/store"
 	"voiced/menu"
 )
@@ -84,20 +86,14 @@ func (a area) mountBranch() {
 }
 
 // locale is how the branch's menu writes money and numbers.
-type locale struct {
-	currency menu.Currency
-	country  string
-}
+type locale struct{ rulebook.Locale }
 
-func (a area) localeOf(r *web.Request) (locale, error) {
-	if r.Branch.MenuVersion == "" {
-		return locale{"USD", "US"}, nil
+func (a area) localeOf(r *web.Request) (l locale, err error) {
+	var m *menu.Menu
+	if r.Branch.MenuVersion != "" {
+		m, err = a.Store.Menu(r.Context(), r.Branch.MenuVersion)
 	}
-	m, err := a.Store.Menu(r.Context(), r.Branch.MenuVersion)
-	if err != nil {
-		return locale{}, err
-	}
-	return locale{m.Currency, cmp.Or(m.Country, "US")}, nil
+	return locale{rulebook.LocaleOf(m, r.Branch.Local(time.Now()))}, err
 }
 
 func (l locale) settingsOf(b branch.Branch, version int) apiSettings {
@@ -105,11 +101,11 @@ func (l locale) settingsOf(b branch.Branch, version int) apiSettings {
 		ID: b.ID, Version: version, Name: b.Name, TimeZone: cmp.Or(b.TimeZone, "UTC"), Address: b.Address,
 		Numbers: web.List(b.Numbers), StaffNumber: b.StaffNumber, SharedNumbers: web.List(b.SharedNumbers), Hours: b.Hours.String(),
 		WaitMinutes: int(b.Wait().Minutes()), Patience: cmp.Or(b.Patience, 1), Specials: web.List(b.Specials), Promotions: web.List(b.Promotions),
-		Currency: string(l.currency), ApprovalMinutes: int(b.Approval.Within().Minutes()), Approvers: web.List(b.Approval.Managers),
+		Currency: string(l.Currency), ApprovalMinutes: int(b.Approval.Within().Minutes()), Approvers: web.List(b.Approval.Managers),
 		Record: b.Record, TranscriptDays: int(b.Retention().Hours() / 24),
 	}
 	if b.Approval.Over > 0 {
-		s.ApprovalOver = l.currency.Format(b.Approval.Over)
+		s.ApprovalOver = l.Currency.Format(b.Approval.Over)
 	}
 	return s
 }
@@ -153,7 +149,7 @@ func (a area) changeDetails(r *web.Request, in apiDetails) (apiSettings, error) 
 		set(e, "time_zone", in.TimeZone, trimmed, func(b *branch.Branch) *string { return &b.TimeZone })
 		set(e, "address", in.Address, trimmed, func(b *branch.Branch) *string { return &b.Address })
 		set(e, "staff_number", in.StaffNumber, e.staffNumber, func(b *branch.Branch) *string { return &b.StaffNumber })
-		set(e, "shared_numbers", in.SharedNumbers, e.numbers, func(b *branch.Branch) *[]string { return &b.SharedNumbers })
+		set(e, "shared_numbers", in.SharedNumbers, e.ReadNumbers, func(b *branch.Branch) *[]string { return &b.SharedNumbers })
 		set(e, "hours", in.Hours, hours, func(b *branch.Branch) *branch.Hours { return &b.Hours })
 		set(e, "wait_minutes", in.WaitMinutes, asIs, func(b *branch.Branch) *int { return &b.WaitMinutes })
 		set(e, "patience", in.Patience, asIs, func(b *branch.Branch) *float64 { return &b.Patience })
@@ -164,7 +160,7 @@ func (a area) changeDetails(r *web.Request, in apiDetails) (apiSettings, error) 
 
 func (a area) changePolicy(r *web.Request, in apiPolicy) (apiSettings, error) {
 	return a.change(r, in.Since, func(e *editor) {
-		set(e, "approval_over", in.ApprovalOver, e.money, func(b *branch.Branch) *menu.Money { return &b.Approval.Over })
+		set(e, "approval_over", in.ApprovalOver, e.ReadMoney, func(b *branch.Branch) *menu.Money { return &b.Approval.Over })
 		set(e, "approval_minutes", in.ApprovalMinutes, asIs, func(b *branch.Branch) *int { return &b.Approval.Minutes })
 		set(e, "approvers", in.Approvers, asIs, func(b *branch.Branch) *[]string { return &b.Approval.Managers })
 		set(e, "record", in.Record, asIs, func(b *branch.Branch) *bool { return &b.Record })
@@ -174,6 +170,6 @@ func (a area) changePolicy(r *web.Request, in apiPolicy) (apiSettings, error) {
 
 func (a area) setNumbers(r *web.Request, in apiNumbers) (apiSettings, error) {
 	return a.change(r, in.Since, func(e *editor) {
-		set(e, "numbers", &in.Numbers, e.numbers, func(b *branch.Branch) *[]string { return &b.Numbers })
+		set(e, "numbers", &in.Numbers, e.ReadNumbers, func(b *branch.Branch) *[]string { return &b.Numbers })
 	})
 }

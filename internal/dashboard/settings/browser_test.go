@@ -51,9 +51,9 @@ func TestAnOwnerSetsUpABranch(t *testing.T) {
 	}
 
 	open("/hours")
-	tab.Click("#always")
-	tab.Type("[data-day=Monday]", "11:00-14:00, 17:00-22:00")
-	tab.Type("[data-day=Friday]", "17:00 - 1:00\r")
+	tab.Click("[name='values.always']")
+	tab.Type("[name='values.monday']", "11:00-14:00, 17:00-22:00")
+	tab.Type("[name='values.friday']", "17:00 - 1:00\r")
 	tab.WaitFor("#toast", "Saved")
 	look("hours")
 	open("/approval")

@@ -1,19 +1,16 @@
 package settings
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"net/http"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/nyaruka/phonenumbers"
 
 	"voiced/internal/branch"
 	"voiced/internal/dashboard/web"
-	"voiced/menu"
+	"voiced/internal/rulebook"
 )
 
 // editor merges one person's changes, made to the settings as they were then, into those of now.
@@ -61,49 +58,20 @@ func hours(text string) (branch.Hours, error) {
 	if strings.TrimSpace(text) == "" {
 		return nil, errors.New("give at least one day's times, or choose always open; to close for a while, pause ordering")
 	}
-	return branch.ParseHours(text)
-}
-
-func (l locale) money(text string) (menu.Money, error) {
-	return l.currency.Parse(cmp.Or(strings.TrimSpace(text), "0"))
-}
-
-// number takes a phone number as people write it, and gives it in E.164.
-func (l locale) number(text string) (string, error) {
-	if strings.TrimSpace(text) == "" {
-		return "", nil
-	}
-	n, err := phonenumbers.Parse(text, l.country)
-	if err != nil || n.GetExtension() != "" || phonenumbers.IsPossibleNumberWithReason(n) != phonenumbers.IS_POSSIBLE {
-		return "", fmt.Errorf("%q is not a whole phone number with no extension, such as +1 312 555 0100", text)
-	}
-	return phonenumbers.Format(n, phonenumbers.E164), nil
+	return rulebook.ReadHours(text)
 }
 
 func (l locale) staffNumber(text string) (string, error) {
 	if text = strings.TrimSpace(text); branch.IsExtension(text) {
 		return text, nil
 	}
-	return l.number(text)
-}
-
-func (l locale) numbers(texts []string) (numbers []string, err error) {
-	for _, text := range texts {
-		number, err := l.number(text)
-		if err != nil {
-			return nil, err
-		}
-		if number != "" && !slices.Contains(numbers, number) {
-			numbers = append(numbers, number)
-		}
-	}
-	return numbers, nil
+	return l.ReadNumber(text)
 }
 
 // spellings gives the ways in which a number may be stored: as a carrier sends it, and as a caller says it.
 func (l locale) spellings(text, digits string) []string {
 	all := []string{digits, "+" + digits}
-	if n, err := phonenumbers.Parse(text, l.country); err == nil {
+	if n, err := phonenumbers.Parse(text, l.Country); err == nil {
 		whole, national := phonenumbers.Format(n, phonenumbers.E164), phonenumbers.GetNationalSignificantNumber(n)
 		all = append(all, whole, whole[1:], national, phonenumbers.NormalizeDigitsOnly(phonenumbers.Format(n, phonenumbers.NATIONAL)))
 	}

@@ -1,32 +1,11 @@
 package settings
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"voiced/internal/auth"
 	"voiced/internal/dashboard/web"
 )
-
-type day struct{ Name, Openings string }
-
-// week gives each day's openings, from Monday.
-func week(r *web.Request) (any, error) {
-	var days []day
-	for i := range 7 {
-		weekday := time.Weekday((i + 1) % 7)
-		var openings []string
-		for _, s := range r.Branch.Hours {
-			if s.Day == weekday {
-				openings = append(openings, fmt.Sprintf("%02d:%02d-%02d:%02d", s.Open/60, s.Open%60, s.Close/60%24, s.Close%60))
-			}
-		}
-		days = append(days, day{weekday.String(), strings.Join(openings, ", ")})
-	}
-	return days, nil
-}
 
 type approver struct {
 	ID, Name string

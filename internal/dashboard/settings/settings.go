@@ -21,6 +21,7 @@ type area struct {
 func Mount(site *web.Site, receiverKinds []string) {
 	a := area{site.Area("settings", files), receiverKinds}
 	a.mountBranch()
+	a.mountRules()
 	a.mountBranches()
 	a.mountReceivers()
 	a.mountAudit()
@@ -32,7 +33,11 @@ func Mount(site *web.Site, receiverKinds []string) {
 
 	tabs := []tab{
 		{"/settings", "Branch", "general", auth.Manager, page(a.showSettings)},
-		{"/settings/hours", "Hours", "hours", auth.Manager, week},
+		{"/settings/hours", "Hours", "topic", auth.Manager, a.rules("hours", "holiday", "ordering", "mealtime")},
+		{"/settings/delivery", "Delivery", "topic", auth.Manager, a.rules("zone")},
+		{"/settings/prices", "Prices", "topic", auth.Manager, a.rules("promotion", "tax", "tax-mode", "fee", "payment")},
+		{"/settings/calls", "Calls", "topic", auth.Manager, a.rules("answering", "counter", "upsell")},
+		{"/settings/kitchen", "Kitchen", "topic", auth.Manager, a.rules("pace", "paper", "alerts")},
 		{"/settings/approval", "Approval", "approval", auth.Owner, a.approvers},
 		{"/settings/receivers", "Receivers", "receivers", auth.Owner, page(a.listReceivers)},
 		{"/settings/people", "People", "people", auth.Owner, page(a.listPeople)},
@@ -44,7 +49,7 @@ func Mount(site *web.Site, receiverKinds []string) {
 	for _, t := range tabs {
 		a.Page(web.Page{
 			Path: t.Path, Title: t.Title + " · Settings", Role: t.Role, Template: t.template, Class: "settings",
-			Assets: []string{"settings/settings.css", "settings/settings.js"},
+			Assets: []string{"settings/settings.css", "settings/rules.css", "settings/settings.js", "settings/rules.js"},
 		}, func(r *web.Request) (any, error) {
 			own, err := t.load(r)
 			return screen{tabs, t.Title, own}, err

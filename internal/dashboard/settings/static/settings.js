@@ -4,6 +4,10 @@ import { refresh } from "/static/web/api.js";
 
 document.getElementById("zones")?.append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
 
+// On a phone the tabs are one row that scrolls sideways.
+const current = document.querySelector(".settings > .tabs [aria-current]");
+if (current instanceof HTMLElement) current.parentElement?.scrollTo(current.offsetLeft - innerWidth / 3, 0);
+
 /**
  * @param {string} selector
  * @param {"api-send" | "api-done"} type
@@ -24,11 +28,6 @@ function report(source, text, failed = false) {
   output?.classList.toggle("failed", failed);
   output?.replaceChildren(text);
 }
-
-on("#hours", "api-send", (body, form) => {
-  const days = [...form.querySelectorAll("input")].filter(({ dataset, value }) => dataset.day && !/^\s*(closed)?\s*$/i.test(value));
-  body.hours = form.querySelector("#always:checked") ? "always" : days.map(({ dataset, value }) => `${dataset.day} ${value}`).join("; ");
-});
 
 on("#receiver", "api-send", (body) => {
   /** @type {string[]} */
