@@ -120,7 +120,8 @@ func (b *Bill) discountItems(m *menu.Menu, food []*itemTotal, offers []Promotion
 			if !p.Has(f.item) {
 				continue
 			}
-			if saved := f.saving(m, p); saved > most {
+			// A percentage that rounds to nothing on this item still counts toward the sum.
+			if saved := f.saving(m, p); saved > most || best < 0 && p.Rate > 0 {
 				best, most = i, saved
 			}
 		}

@@ -154,13 +154,17 @@ func (b Branch) datesOf(day string, now time.Time) []time.Time {
 func (b Branch) readings(w order.When, now time.Time) []time.Time {
 	var all []time.Time
 	minute := w.Hour*60 + w.Minute
+	// After midnight it is still tonight, and still Friday night.
+	if tonight := w.Day == "today" || weekday(w.Day) == (now.Weekday()+6)%week; tonight && now.Hour() < smallHours && w.Hour < smallHours {
+		all = append(all, instant(dateOf(now), minute, now.Location()))
+	}
 	for _, date := range b.datesOf(w.Day, now) {
 		minutes := []int{minute}
 		if !w.Exact {
 			minute %= 12 * 60
 			minutes = []int{minute, minute + 12*60}
 			// "Tomorrow at seven" is dinner, and "tomorrow at nine" is breakfast.
-			if w.Day != "" && date.After(dateOf(now)) && minute < 8*60 {
+			if (w.Day == "tomorrow" || w.Day != "" && date.After(dateOf(now))) && minute < 8*60 {
 				slices.Reverse(minutes)
 			}
 		}
@@ -198,7 +202,7 @@ func (b Branch) meant(w order.When, now time.Time, lead time.Duration) time.Time
 			return t
 		}
 	}
-	return slices.MinFunc(ahead, func(x, y time.Time) int {
-		return cmp.Compare(b.Fit(x, now, lead).At.Sub(x).Abs(), b.Fit(y, now, lead).At.Sub(y).Abs())
-	})
+	// Of those that miss by little, the likeliest is meant.
+	missesBy := func(t time.Time) time.Duration { return max(justClosed+lead, b.Fit(t, now, lead).At.Sub(t).Abs()) }
+	return slices.MinFunc(ahead, func(x, y time.Time) int { return cmp.Compare(missesBy(x), missesBy(y)) })
 }

@@ -26,7 +26,7 @@ var Counter = &Form{
 	fields: fields[branch.Branch]{
 		line(Field{Name: "greeting", Label: "Greeting", Placeholder: "The usual one", Hint: "It replaces the assistant's first sentence."}, 200,
 			func(b *branch.Branch) *string { return &b.Counter.Greeting }),
-		number(Field{Name: "max-open", Label: "Open orders from one number", Placeholder: "No limit", Hint: "A caller with this many unfinished orders cannot place another."}, 1, 20,
+		number(Field{Name: "max-open", Label: "Open orders from one number", Placeholder: "No limit", Hint: "A caller with this many unfinished orders cannot place another."}, 1, 100,
 			func(b *branch.Branch) *int { return &b.Counter.MaxOpen }),
 	},
 }

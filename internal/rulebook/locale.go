@@ -70,8 +70,8 @@ func (l Locale) ReadMoney(text string) (menu.Money, error) {
 	// With one mark and three digits after it, the currency says which is meant, unless it is the unusual mark.
 	if mark := threeAfter.FindStringSubmatch(bare); mark != nil && (mark[1] == ",") == (l.Currency.Decimals() == 3) {
 		return 0, fmt.Errorf("%.30q could mean two amounts: write it with no mark for thousands, like %s", text, l.Currency.Format(1_200_000))
-	} else if mark != nil && mark[1] == "." {
-		return l.Currency.Parse(bare)
+	} else if mark != nil {
+		return l.Currency.Parse(strings.ReplaceAll(bare, ",", ""))
 	}
 	parts := figure.FindStringSubmatch(bare)
 	if parts == nil || bare == "" || len(bare) > 20 || parts[2] != "" && strings.Contains(parts[1], parts[2]) {

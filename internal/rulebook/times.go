@@ -108,9 +108,9 @@ var (
 	dayName    = regexp.MustCompile(`[a-z]{3}`)
 )
 
-// local puts times of the 24-hour clock on the one that the country uses.
+// local puts times of the 24-hour clock on the one that the country uses. Those that could be misread get am and pm anywhere.
 func (l Locale) local(text string) string {
-	if !slices.Contains(twelveHour, l.Country) {
+	if _, err := readHours(text, true); !slices.Contains(twelveHour, l.Country) && !errors.Is(err, errWhichHalf) {
 		return text
 	}
 	return onTheClock.ReplaceAllStringFunc(text, func(hhmm string) string {

@@ -23,7 +23,6 @@ document.addEventListener("api-fault", (event) => {
 
 for (const search of document.querySelectorAll(".picker > input")) {
   if (!(search instanceof HTMLInputElement)) continue;
-  search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   search.addEventListener("input", () => {
     const sought = search.value.trim().toLowerCase();
     const fits = (/** @type {Element | null} */ label) => Boolean(label?.textContent?.toLowerCase().includes(sought));
