@@ -43,6 +43,9 @@ type Question struct {
 	Allergies []order.Allergy
 	// Placed is the kitchen's answer to the caller's order, if it has one.
 	Placed *order.Outcome
+	// Plan is how and when they are to get it, and ByLink whether it is to be paid first by a texted link.
+	Plan   order.Plan
+	ByLink bool
 	// Finder, if set, is tried when no passage shares enough words with the question.
 	Finder Finder
 }
@@ -78,6 +81,9 @@ func (d *Desk) Answer(ctx context.Context, q Question) []string {
 		return r.aboutCall()
 	case r.asksAllergens():
 		return r.aboutAllergens(ctx)
+	}
+	if said := r.aboutRules(); said != nil {
+		return said
 	}
 	if said := r.fromWords(); said != nil {
 		return said

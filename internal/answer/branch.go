@@ -2,8 +2,6 @@ package answer
 
 import (
 	"slices"
-	"strings"
-	"time"
 
 	"voiced/internal/phrase"
 	"voiced/order"
@@ -44,10 +42,16 @@ func (r *reading) aboutBranch() []string {
 		said = []string{fact.Text}
 	}
 	switch {
+	case topic == order.TopicWait && r.Placed != nil && r.Placed.Status == order.OutcomePending && r.Placed.DecideBy.IsZero() && !r.Placed.PayBy.IsZero():
+		return []string{"The kitchen starts on your order once it's paid, so I can't give you a time yet."}
 	case topic == order.TopicWait && r.Placed != nil && r.Placed.Status == order.OutcomePending:
 		return []string{"Your order still needs a manager's approval, so I can't give you a time yet."}
 	case topic == order.TopicWait && r.Placed != nil:
-		return []string{phrase.ReadyIn(r.Placed.ReadyAt.Sub(r.Now))}
+		return []string{phrase.Due(r.Branch.Branch, r.Plan, r.Placed.ReadyAt, r.Now)}
+	case topic == order.TopicWait && r.Plan.Delivery() && r.Branch.Delivery.Offered() && !r.says("pickup", "pick up"):
+		return []string{r.deliveryTime(r.zones())}
+	case topic == order.TopicPayment && (r.ByLink || r.Branch.Payment.Always):
+		return []string{"The order is paid first, by a link that we text you."}
 	case topic == order.TopicSpecials:
 		return r.specials(said)
 	case topic == order.TopicHours && said != nil && !r.Branch.OpenAt(r.Now):
@@ -59,19 +63,27 @@ func (r *reading) aboutBranch() []string {
 	case topic == order.TopicAddress && r.Branch.Address != "":
 		return []string{"We're at " + r.Branch.Address}
 	case topic == order.TopicWait:
-		return []string{"Orders are ready for pickup in " + phrase.Minutes(r.Branch.Wait())}
-	case topic == order.TopicDelivery:
+		return []string{"Orders are ready for pickup in " + phrase.Minutes(r.Branch.Quote())}
+	case topic == order.TopicDelivery && !r.Branch.Delivery.Offered():
 		return []string{"I can only take orders for pickup."}
 	case topic == order.TopicPayment && (r.strange() || r.says("cash", "card", "cards", "credit", "debit", "check", "checks", "methods", "forms")):
-		return []string{phrase.Payment, "I don't know which kinds of payment are taken.", askPerson}
+		return append(r.payment(), "I don't know which kinds of payment are taken.", askPerson)
 	case topic == order.TopicPayment:
-		return []string{phrase.Payment}
+		return r.payment()
 	}
 	return nil
 }
 
+func (r *reading) payment() []string {
+	said := []string{phrase.PaymentFor(r.Plan.Delivery())}
+	if over := r.Branch.Payment.Over; over > 0 {
+		said = append(said, "An order over "+r.price(over)+" is paid first, by a link that we text you.")
+	}
+	return said
+}
+
 func (r *reading) specials(said []string) []string {
-	said = slices.Concat(said, r.Branch.SpecialsAt(r.Now), r.Branch.Promotions)
+	said = slices.Concat(said, r.Branch.SpecialsAt(r.Now), r.Branch.Promotions, r.deals(r.Branch.DealsAt(r.Now)))
 	switch {
 	case len(said) > 0:
 		return said
@@ -79,48 +91,4 @@ func (r *reading) specials(said []string) []string {
 		return r.listItems()
 	}
 	return []string{"I don't have any specials to tell you about today."}
-}
-
-// hours tells the hours of the days that were named, or else how things stand now.
-func (r *reading) hours() []string {
-	today := r.Branch.Local(r.Now).Weekday()
-	var said []string
-	for day := time.Sunday; day <= time.Saturday; day++ {
-		name := strings.ToLower(day.String())
-		weekend := day == time.Saturday || day == time.Sunday
-		if r.says(name, name+"s") || r.says("tomorrow") && day == (today+1)%7 || weekend && r.says("weekend", "weekends") ||
-			day == today && r.says("what time", "when") && r.says("open") && !r.says("until", "tomorrow") && !r.namesDay() {
-			said = append(said, r.hoursOn(day))
-		}
-	}
-	switch {
-	case said == nil:
-		return []string{phrase.Hours(r.Branch.Branch, r.Now)}
-	case len(r.Branch.Hours) == 0:
-		return []string{"We're open now, but I don't know the hours for each day."}
-	}
-	return said
-}
-
-func (r *reading) namesDay() bool {
-	return slices.ContainsFunc(r.words, func(w string) bool {
-		w = strings.TrimSuffix(w, "s")
-		return w == "weekend" || w != "today" && strings.HasSuffix(w, "day")
-	})
-}
-
-func (r *reading) hoursOn(day time.Weekday) string {
-	clock := func(minute int) string { return phrase.Clock(time.Time{}.Add(time.Duration(minute) * time.Minute)) }
-	var spans []string
-	for _, s := range r.Branch.Hours {
-		if s.Day == day && s.Close-s.Open == 24*60 {
-			spans = append(spans, "all day")
-		} else if s.Day == day {
-			spans = append(spans, "from "+clock(s.Open)+" to "+clock(s.Close))
-		}
-	}
-	if spans == nil {
-		return "We're closed on " + day.String() + "."
-	}
-	return "On " + day.String() + " we're open " + phrase.List(spans, "and") + "."
 }

@@ -40,7 +40,7 @@ func (r *reading) describe(items ...*menu.Item) []string {
 			said = append(said, the(item.Name, "comes", "come")+" with "+phrase.List(with, "and")+".")
 		}
 		if said != nil && !r.inStock(item) {
-			said = append(said, soldOut(item.Name))
+			said = append(said, r.lacking(item)...)
 		}
 	}
 	return said
@@ -64,7 +64,7 @@ func (r *reading) optionsOnItems() []string {
 	var said []string
 	for _, item := range r.items[:min(len(r.items), mostTold)] {
 		if !r.inStock(item) {
-			said = append(said, soldOut(item.Name))
+			said = append(said, r.lacking(item)...)
 			continue
 		}
 		for _, name := range r.options {

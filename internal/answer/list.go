@@ -56,7 +56,7 @@ func (r *reading) listItems() []string {
 func (r *reading) offer(items []*menu.Item) []string {
 	left := where(items, r.inStock)
 	if len(left) == 0 {
-		return []string{soldOut(short(itemNames(items), "and"))}
+		return r.lacking(items...)
 	}
 	return []string{"We have " + short(itemNames(left), "and") + "."}
 }
@@ -70,7 +70,7 @@ func (r *reading) haveItems() []string {
 	}
 	said := []string{"Yes, we have the " + short(itemNames(left), "and") + "."}
 	if gone := where(r.items, func(item *menu.Item) bool { return !r.inStock(item) }); len(gone) > 0 {
-		said = append(r.offer(left), soldOut(short(itemNames(gone), "and")))
+		said = append(r.offer(left), r.lacking(gone...)...)
 	}
 	return said
 }

@@ -41,7 +41,9 @@ func (r *reading) prices() []string {
 		said = append(said, r.optionPrices(item)...)
 		said = append(said, r.linePrice(r.lineOf(item)))
 		if !r.inStock(item) {
-			said = append(said, soldOut(item.Name))
+			said = append(said, r.lacking(item)...)
+		} else {
+			said = append(said, r.dealsOn(item)...)
 		}
 	}
 	return distinct(said)

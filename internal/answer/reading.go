@@ -27,6 +27,9 @@ type reading struct {
 	groupIsCategory bool
 	tags            []string
 	allergens       []allergenName
+
+	// offMenu is the SKUs that are not served now, sorted.
+	offMenu []string
 }
 
 // optionName is the options that share a name which the caller said.
@@ -94,7 +97,7 @@ const (
 )
 
 func (d *Desk) read(q Question) *reading {
-	r := &reading{Desk: d, Question: q, words: english.Words(q.Words)}
+	r := &reading{Desk: d, Question: q, words: english.Words(q.Words), offMenu: q.Branch.OffMenuAt(d.menu, q.Now)}
 	r.used = make([]bool, len(r.words))
 	for _, w := range r.words {
 		r.terms = append(r.terms, term(w))

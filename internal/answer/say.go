@@ -65,7 +65,24 @@ func spoken(label string) string { return strings.ReplaceAll(label, "_", " ") }
 
 func (r *reading) price(amount menu.Money) string { return phrase.Price(r.menu.Currency, amount) }
 
-func (r *reading) inStock(item *menu.Item) bool { return !slices.Contains(r.Branch.SoldOut, item.SKU) }
+func (r *reading) isSoldOut(item *menu.Item) bool { return slices.Contains(r.Branch.SoldOut, item.SKU) }
+
+// inStock reports that an item can be had now: it is neither sold out nor outside its mealtime.
+func (r *reading) inStock(item *menu.Item) bool {
+	_, off := slices.BinarySearch(r.offMenu, item.SKU)
+	return !off && !r.isSoldOut(item)
+}
+
+// lacking says why items cannot be had.
+func (r *reading) lacking(items ...*menu.Item) (said []string) {
+	if gone := where(items, r.isSoldOut); gone != nil {
+		said = append(said, soldOut(short(itemNames(gone), "and")))
+	}
+	if off := where(items, func(item *menu.Item) bool { return !r.isSoldOut(item) }); off != nil {
+		said = append(said, r.notServed(off))
+	}
+	return said
+}
 
 func (r *reading) optionInStock(o *menu.Option) bool {
 	return !slices.Contains(r.Branch.SoldOut, o.Group.ID+"/"+o.ID)

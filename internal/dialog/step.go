@@ -107,7 +107,7 @@ func (d *Dialog) answer(ctx context.Context, s step) [][]string {
 			continue
 		}
 		q := answer.Question{Inquiry: e.Inquiry, Words: e.Words.Text, Branch: d.branch, Now: s.record.Input.At, Cart: s.after.state.Cart, Finder: d.finder()}
-		q.Allergies = s.after.state.Allergies
+		q.Allergies, q.Plan, q.ByLink = s.after.state.Allergies, s.after.state.Plan, d.cfg.Agent.machine.PaysByLink(s.after.state)
 		if placed := s.after.state.Placed; placed != nil {
 			q.Placed = &placed.Outcome
 		}
