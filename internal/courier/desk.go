@@ -41,6 +41,7 @@ func (d Desk) Change(ctx context.Context, orderID, receiverID string, change fun
 		if i < 0 {
 			return store.ErrNoReceiver
 		}
+		orderbook.Withhold(o, routes[i], tx.Now())
 		if revision := change(&routes[i].Route); revision != 0 {
 			if contents, err = tx.Contents(ctx, o, revision); err != nil {
 				return err

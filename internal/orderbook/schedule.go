@@ -67,6 +67,15 @@ func Send(ctx context.Context, tx Tx, o *store.OrderState, b branch.Branch, acto
 	return Enter(ctx, tx, o, b, actor, now)
 }
 
+// Withhold takes back the ticket of an upcoming order from a receiver that
+// seemed to have an earlier one when the time was changed, and turns out not to.
+func Withhold(o store.OrderState, r *store.Route, now time.Time) {
+	unsent := func(p dispatch.Parcel) bool { return p.Revision == o.Revision && p.Unsent() }
+	if o.Upcoming && o.Status == store.StatusNew && !mayHave(r) && slices.ContainsFunc(r.Parcels, unsent) {
+		r.Hold(o.Revision, now)
+	}
+}
+
 // mayHave reports whether the receiver has a ticket, or may be getting one.
 func mayHave(r *store.Route) bool {
 	return slices.ContainsFunc(r.Parcels, func(p dispatch.Parcel) bool {

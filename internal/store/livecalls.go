@@ -25,8 +25,8 @@ var (
 
 // CallSoFar is a call with its log. Its records have only their Input, Events and Reply.
 type CallSoFar struct {
-	ID, MenuVersion string
-	StartedAt       time.Time
+	ID, Branch, MenuVersion string
+	StartedAt               time.Time
 	// ClaimedBy has asked to take the call, and does not have it yet.
 	ClaimedBy string
 	Records   []order.Record
@@ -65,7 +65,7 @@ func (s *Store) callsSoFar(ctx context.Context, where, branchID string, arg any)
 	return pgx.CollectRows(rows, func(row pgx.CollectableRow) (c CallSoFar, err error) {
 		var log packedLog
 		err = row.Scan(&c.ID, &c.StartedAt, &c.MenuVersion, &c.ClaimedBy, &log.steps, &log.texts)
-		c.StartedAt, c.Records = c.StartedAt.UTC(), log.records()
+		c.Branch, c.StartedAt, c.Records = branchID, c.StartedAt.UTC(), log.records()
 		return c, err
 	})
 }

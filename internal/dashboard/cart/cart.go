@@ -82,7 +82,7 @@ type apiOpened struct {
 
 func (a area) open(r *web.Request, in apiSource) (opened apiOpened, err error) {
 	ctx, c := r.Context(), &opened.Cart
-	*c = apiCart{OrderID: cmp.Or(in.Order, uuid.Must(uuid.NewV7()).String()), Lines: []order.Line{}, Allergies: []string{}}
+	*c = apiCart{OrderID: cmp.Or(in.Order, uuid.Must(uuid.NewV7()).String()), Lines: []order.Line{}, Allergies: []string{}, Handover: &apiHandover{}}
 	callsRevision := -1
 	if in.Call != "" {
 		call, err := a.call(ctx, r.Branch.ID, in.Call)
@@ -95,6 +95,7 @@ func (a area) open(r *web.Request, in apiSource) (opened apiOpened, err error) {
 		}
 		state := dialog.Fold(call.Records)
 		*c = apiCart{OrderID: state.OrderID, CallID: call.ID, Lines: state.Cart.Lines(), Name: shown.Name, Phone: shown.Phone, Allergies: shown.Allergies}
+		c.Handover = handoverOf(r.Branch.Branch, livecalls.Planned(state.Plan))
 		if opened.Call = &shown; state.Placed != nil {
 			callsRevision = state.Placed.Revision
 		}
@@ -107,11 +108,8 @@ func (a area) open(r *web.Request, in apiSource) (opened apiOpened, err error) {
 		c.Revision, opened.Number, opened.Status = o.Revision, o.Number, string(o.Status)
 		if o.Revision != callsRevision { // or else the call's cart has it all, with any change that was not yet placed
 			c.Lines, c.Name, c.Phone, c.Allergies = o.Lines, o.Name, o.Phone, web.List(o.Allergies)
+			c.Handover = handoverOf(r.Branch.Branch, o)
 		}
-		c.Handover = handoverOf(r.Branch.Branch, o)
-	}
-	if c.Handover == nil {
-		c.Handover = &apiHandover{}
 	}
 	return opened, err
 }

@@ -1,6 +1,7 @@
 package cart_test
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 	"testing"
@@ -120,4 +121,18 @@ func TestADeliveryForLaterOnEachPage(t *testing.T) {
 	s.Open(tab, "/reports?branch=quay")
 	webtest.WantTexts(t, tab, "#takings td", "$31.50", "−$8.00", "$3.00", "$2.05", "$28.55", "$26.50")
 	webtest.Look(t, tab, "reports-takings")
+}
+
+func TestACallersDeliveryReachesStaffWhole(t *testing.T) {
+	s := webtest.New(t, cart.Mount)
+	tomorrow := delivering(t, s)
+	turns := []string{"fries for delivery tomorrow at quarter past six in the evening", "that's all", "12 Elm Street 60614", "yes", "Ana", "yes"}
+	dropped := open(s, "?call="+s.Talk("quay", "+13125550101", time.Now(), turns[:5]...))
+	if got := fmt.Sprint(dropped["handover"]); got != "map[delivery:true postcode:60614 street:12 Elm Street time:"+tomorrow+"]" {
+		t.Errorf("the cart of a call that dropped has %s", got)
+	}
+	o := webtest.Must(s.Store.Order(t.Context(), "quay", s.Talk("quay", "+13125550102", time.Now(), turns...)+"/1"))
+	if !o.Upcoming || o.Journey != 20*time.Minute || o.Total != 6_30 || !o.ReadyAt.Equal(o.WantedAt) {
+		t.Errorf("the order is %+v", o)
+	}
 }

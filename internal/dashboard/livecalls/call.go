@@ -5,9 +5,13 @@ import (
 	"slices"
 	"time"
 
+	"voiced/internal/branch"
+	"voiced/internal/dashboard/board"
+	"voiced/internal/dashboard/orders"
 	"voiced/internal/dashboard/web"
 	"voiced/internal/dialog"
 	"voiced/internal/store"
+	"voiced/menu"
 	"voiced/order"
 )
 
@@ -26,6 +30,13 @@ type LiveCall struct {
 	CanTake    bool               `json:"can_take" jsonschema_description:"False if the call has ended, its line cannot transfer, or the branch has no staff number."`
 	TakenBy    string             `json:"taken_by,omitempty" jsonschema_description:"Who has asked to take the call."`
 
+	Delivery bool       `json:"delivery"`
+	Address  string     `json:"address,omitempty" jsonschema_description:"As far as the caller has given it."`
+	Note     string     `json:"note,omitempty"`
+	WantedAt *time.Time `json:"wanted_at,omitempty"`
+
+	// Terms are for a page.
+	Terms board.Terms `json:"-"`
 	// Price is Total for a page. Pending says that the order waits for approval, and Ended that the call has.
 	Price          string `json:"-"`
 	Pending, Ended bool   `json:"-"`
@@ -45,17 +56,40 @@ func Of(ctx context.Context, s *store.Store, c store.CallSoFar) (LiveCall, error
 	}
 	state := dialog.Fold(c.Records)
 	lines := state.Cart.Lines()
-	total := order.Total(m, lines)
+	var fee menu.Money
+	if zone := state.Terms.Zone; zone != nil {
+		fee = zone.Fee
+	}
+	bill := state.Terms.Tariff.Bill(m, lines, state.Plan.Delivery(), fee)
+	total, planned := bill.Total, Planned(state.Plan)
+	planned.Charges, planned.Currency = bill.Charges, m.Currency
 	call := LiveCall{
 		ID: c.ID, StartedAt: c.StartedAt, Name: state.Name.Text, Phone: state.Phone.Text, Allergies: Allergies(state.Allergies),
 		Transcript: transcript(c.Records), Cart: order.Ticket(m, lines),
 		Total: m.Currency.Format(total), Currency: string(m.Currency), Price: web.Money(m.Currency, total),
 		CanTake: state.Ending == "" && !c.Records[len(c.Records)-1].Input.Unstaffed, TakenBy: c.ClaimedBy, Ended: state.Ending != "",
 	}
+	call.Delivery, call.Address, call.Note, call.WantedAt = planned.Delivery, planned.Address, planned.Note, orders.TermsOf(planned).WantedAt
+	var b branch.Branch
+	if call.WantedAt != nil { // which is shown on the branch's clock
+		if b, err = s.Branch(ctx, c.Branch); err != nil {
+			return LiveCall{}, err
+		}
+	}
+	call.Terms = board.TermsOf(b, planned)
 	if p := state.Placed; p != nil {
 		call.Number, call.Pending = p.Outcome.Number, p.Outcome.Status == order.OutcomePending
 	}
 	return call, nil
+}
+
+// Planned returns an order that has only what a caller has said of its handover.
+func Planned(p order.Plan) store.Order {
+	o := store.Order{Delivery: p.Delivery(), WantedAt: p.At, Note: p.Note.Text}
+	if o.Delivery && p.Street.Text+p.Postcode.Text != "" {
+		o.Address = p.Street.Text + ", " + p.Postcode.Text
+	}
+	return o
 }
 
 // Allergies returns a caller's words for them, each once.

@@ -170,6 +170,9 @@ func (a *auditor) receiver(name string) {
 		case before.Type == delivery.Voided, o.Revision < before.Order.Revision:
 			a.find(OutOfOrder, "%s got %s %d of order %d after %s %d", name, m.Type, o.Revision, o.Number, before.Type, before.Order.Revision)
 		}
+		if a.Lead > 0 && m.Type == delivery.Placed && o.WantedAt.Sub(m.At) > a.Lead {
+			a.find(Early, "%s got order %d %s before its time", name, o.Number, o.WantedAt.Sub(m.At))
+		}
 		last[o.ID], keys[m.Key] = m, true
 		if m.Type != delivery.Voided {
 			a.ticket(name, Order{ID: o.ID, Phone: o.Phone, Number: o.Number, Revision: o.Revision, Ticket: o.Ticket, Total: decimal(o.Total)}, m.At, true)

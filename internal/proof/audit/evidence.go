@@ -21,6 +21,8 @@ type Evidence struct {
 	// Over is a total, in cents, above which every order needed approval. Zero is none.
 	Over      int
 	Approvals []Approval
+	// Lead is the longest before its time that an order for later may first reach a receiver. Zero is any.
+	Lead time.Duration
 	// Supplied is how many portions were put on sale, for the items that are counted.
 	Supplied map[string]int
 	Books
@@ -84,6 +86,7 @@ const (
 	NoConsent  Rule = "no consent"
 	Unapproved Rule = "unapproved"
 	OutOfOrder Rule = "out of order"
+	Early      Rule = "early"
 	Untold     Rule = "untold"
 	WrongTotal Rule = "wrong total"
 	WrongStock Rule = "wrong stock"

@@ -46,6 +46,9 @@ func (w *world) guest(n int) {
 		c.Wishes = append(c.Wishes, diner.Wish(w.rand))
 	}
 	c.Forgetful, c.Hungry = w.rand.IntN(5) == 0, w.rand.IntN(3) == 0
+	if w.later {
+		c.planAhead()
+	}
 	for range maxCalls {
 		knew := c.Knows
 		c.call()

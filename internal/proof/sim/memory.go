@@ -173,7 +173,8 @@ func (m *memory) Past(_ context.Context, _, number string, since time.Time) (pas
 		if i >= 0 && past.Order == nil && m.orders[i].Status != store.StatusCancelled {
 			o := m.orders[i]
 			r := m.revision(o.ID, o.Revision)
-			past.Order = &store.Order{ID: o.ID, Number: o.Number, Revision: o.Revision, Status: o.Status, ReadyAt: o.ReadyAt, Lines: r.Lines, Name: r.Name.Text, Phone: r.Phone.Text}
+			past.Order = &store.Order{ID: o.ID, Number: o.Number, Revision: o.Revision, Status: o.Status, ReadyAt: o.ReadyAt, Lines: r.Lines, Name: r.Name.Text, Phone: r.Phone.Text,
+				WantedAt: o.WantedAt, Upcoming: o.Upcoming}
 		}
 	}
 	return past, nil

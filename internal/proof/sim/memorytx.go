@@ -132,7 +132,7 @@ func (t memoryTx) SaveRoute(ctx context.Context, o store.OrderState, r *store.Ro
 
 func (t memoryTx) Contents(_ context.Context, o store.OrderState, n int) (delivery.Order, error) {
 	r := t.revision(o.ID, n)
-	return delivery.Order{ID: o.ID, Number: o.Number, Revision: n, Ticket: r.Ticket, Total: r.Currency.Format(r.Total), Phone: r.Phone.Text}, nil
+	return delivery.Order{ID: o.ID, Number: o.Number, Revision: n, Ticket: r.Ticket, Total: r.Currency.Format(r.Total), Phone: r.Phone.Text, WantedAt: r.Handover.At}, nil
 }
 
 func (t memoryTx) Raise(_ context.Context, task store.Task) error {

@@ -81,6 +81,9 @@ func (w *world) advance() {
 		seen, err = tx.OrderState(w.ctx, id)
 		return err
 	}))
+	if seen.Upcoming { // which the board has no button to start
+		status = store.StatusCancelled
+	}
 	w.spawn(w.anyNode(), w.between(0, 3*time.Second), func() {
 		_ = w.kitchen().Advance(w.ctx, w.branch.ID, id, seen.Version, status, "cook") // which may be too late
 	}, nil)

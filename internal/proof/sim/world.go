@@ -77,6 +77,7 @@ type world struct {
 	outpaced  bool
 
 	branch    branch.Branch
+	later     bool
 	prices    int
 	receivers []*receiver
 	// jobs has the job that each timer belongs to, and holders the node that each live call is on.
@@ -95,8 +96,8 @@ func Run(ctx context.Context, db Database, seed uint64) Result {
 	w := &world{
 		clock: clock{now: time.Date(2025, 3, 6, 12, 0, 0, 0, time.UTC)}, ctx: ctx, db: db, rand: rand.New(rand.NewPCG(seed, 0)),
 		branch: branch.Branch{ID: fmt.Sprint("seed-", seed), Name: "Diner", Approval: branch.Approval{Over: highLimit, Managers: []string{manager}, Minutes: 2}},
-		jobs:   map[store.Timer]int{}, holders: map[string]*stream{}, counts: map[string]int{}, calling: guests,
-		evidence: audit.Evidence{Calls: map[string][]audit.Moment{}, Prices: diner.Prices, Over: highLimit, Supplied: map[string]int{}},
+		jobs:   map[store.Timer]int{}, holders: map[string]*stream{}, counts: map[string]int{}, calling: guests, later: seed >= LaterSeeds,
+		evidence: audit.Evidence{Calls: map[string][]audit.Moment{}, Prices: diner.Prices, Over: highLimit, Lead: wait, Supplied: map[string]int{}},
 	}
 	w.rate = []float64{0, 0.005, 0.015, 0.03, 0.05}[w.rand.IntN(5)]
 	w.open()
