@@ -27,6 +27,8 @@ var (
 	ErrDraining = errors.New("this node is stopping")
 	// ErrLoop is for a transfer of ours that was forwarded back. It gets busy.
 	ErrLoop = errors.New("the call is our own transfer")
+	// ErrBlocked is for a caller whom the branch refuses. The call is declined, unanswered.
+	ErrBlocked = errors.New("the caller's number is blocked")
 )
 
 // ErrNoAnswer is for a transfer that was busy, rang out or was refused.

@@ -31,6 +31,9 @@ type cli struct {
 	Stock    stockCmd    `cmd:"" help:"Show or set what is sold out, and how many are left."`
 	Receiver receiverCmd `cmd:"" help:"Choose where a branch's orders are sent."`
 	Task     taskCmd     `cmd:"" help:"See to what needs a person: approvals, failed deliveries, messages."`
+	Block    blockCmd    `cmd:"" help:"Refuse the calls of some numbers."`
+
+	TryStaffNumber tryStaffNumberCmd `cmd:"" help:"Ring the staff number, to see that it reaches a person and does not forward to the agent."`
 
 	Version    versionCmd    `cmd:"" help:"Show which build this is."`
 	Completion completionCmd `cmd:"" help:"Print a script that completes commands and flags in a shell."`

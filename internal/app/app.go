@@ -62,6 +62,8 @@ type App struct {
 	leases   *cache.Leases
 	keys     *idempotency.Keys
 	seats    seats
+	// diversions counts the calls lately sent to the staff.
+	diversions diversions
 
 	deliveries *deliveries
 	// model is nil if there is no language model.

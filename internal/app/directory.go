@@ -45,6 +45,7 @@ type directory struct {
 type index struct {
 	all            []branch.Branch
 	byID, byNumber map[string]branch.Branch
+	gate           store.Gate
 }
 
 func newDirectory(s *store.Store, v *voice.Voice, cfg Config) *directory {
@@ -59,7 +60,11 @@ func (d *directory) load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	next := &index{all, map[string]branch.Branch{}, map[string]branch.Branch{}}
+	gate, err := d.store.Gate(ctx)
+	if err != nil {
+		return err
+	}
+	next := &index{all, map[string]branch.Branch{}, map[string]branch.Branch{}, gate}
 	for _, b := range all {
 		next.byID[b.ID] = b
 		for _, number := range b.Numbers {

@@ -16,6 +16,7 @@ import (
 	"voiced/internal/dashboard"
 	"voiced/internal/dashboard/menus"
 	"voiced/internal/dashboard/web"
+	"voiced/internal/sms"
 	"voiced/telephony"
 	"voiced/telephony/browser"
 	"voiced/telephony/twilio"
@@ -81,7 +82,7 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 	log := a.cfg.Log
 	phone, err := twilio.New(twilio.Config{
 		AuthToken: a.cfg.TwilioAuthToken, PublicURL: a.cfg.PublicURL, AllowUnsigned: a.cfg.AllowUnsigned,
-		Handler: a.answer, Admit: a.admit, Logger: log,
+		Handler: a.answer, Admit: a.admitPhone, Divert: a.divert, Logger: log,
 		Plan: a.plan, Staff: a.staff, OnTransfer: a.onTransfer, Once: a.keys.Once,
 	})
 	if err != nil {
@@ -99,6 +100,7 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	r.Get("/readyz", a.ready)
 	r.With(a.awaited).Handle("/twilio/*", phone)
+	r.Handle(sms.Path+"*", a.deliveries.texts.Webhooks())
 	r.Mount("/", pages)
 	return r, nil
 }

@@ -160,7 +160,7 @@ func (a *App) openSIP(ctx context.Context) error {
 	if a.cfg.SIPLoopback {
 		cfg.Allow = append(cfg.Allow, netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"))
 	}
-	cfg.Handler, cfg.Admit, cfg.Logger = a.answer, a.admit, a.cfg.Log
+	cfg.Handler, cfg.Admit, cfg.Logger = a.answerSIP, a.admitPhone, a.cfg.Log
 	cfg.Ready = func() error { return a.seats.refusal() }
 	if a.sip, err = sip.Listen(ctx, cfg); err != nil {
 		return fmt.Errorf("SIP cannot start: %w", err)

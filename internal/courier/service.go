@@ -48,6 +48,9 @@ func New(s *store.Store, cfg Config) *Service {
 	return &Service{Desk{orderbook.In(s), cfg.Log}, s, cfg}
 }
 
+// Store is where the service keeps its orders and receivers.
+func (s *Service) Store() *store.Store { return s.store }
+
 // Run works deliveries and every other timer until ctx ends, and then finishes the attempts that it has begun.
 func (s *Service) Run(ctx context.Context) error {
 	c := Courier{Book: s, Timing: s.cfg.Timing, Now: time.Now, Log: s.cfg.Log}

@@ -17,6 +17,7 @@ import (
 	"voiced/internal/dashboard/menus"
 	"voiced/internal/dashboard/needs"
 	"voiced/internal/dashboard/orders"
+	"voiced/internal/dashboard/phoneline"
 	"voiced/internal/dashboard/reports"
 	"voiced/internal/dashboard/settings"
 	"voiced/internal/dashboard/signin"
@@ -45,6 +46,7 @@ func (p Parts) Mount(site *web.Site) {
 	events.Mount(site)
 	history.Mount(site)
 	menus.Mount(site, p.Trial)
+	phoneline.Mount(site)
 	reports.Mount(site)
 	callpage.Mount(site, p.Line)
 	settings.Mount(site, p.ReceiverKinds)

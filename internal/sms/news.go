@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"voiced/internal/store"
@@ -25,7 +26,7 @@ func newsKey(o store.OrderState) string {
 }
 
 func isNews(m store.QueuedSMS) bool {
-	return slices.Contains([]store.SMSPurpose{store.SMSConfirmed, store.SMSChanged, store.SMSReady, store.SMSCancelled}, m.Purpose)
+	return strings.HasPrefix(m.Key, "order/"+m.OrderID+"/")
 }
 
 // outOfDate reports whether an order has moved on from what a text says of it.

@@ -82,7 +82,7 @@ func (s *Service) tellStaff(ctx context.Context, tx *store.Tx, m store.QueuedSMS
 	case m.Purpose == store.SMSConfirmed, m.Purpose == store.SMSChanged:
 		return tx.Told(ctx, m.OrderID, m.QueuedAt, store.ReasonApproved)
 	case m.Purpose == store.SMSCancelled:
-		return tx.Told(ctx, m.OrderID, m.QueuedAt, store.ReasonRejected, store.ReasonRefused, store.ReasonCancelled)
+		return tx.Told(ctx, m.OrderID, m.QueuedAt, "")
 	}
 	return nil
 }

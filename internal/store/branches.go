@@ -47,6 +47,11 @@ func (t *Tx) saveBranch(ctx context.Context, b branch.Branch) error {
 	if before, err := json.Marshal(old.Branch); err != nil || slices.Equal(before, settings) {
 		return err
 	}
+	if b.StaffNumber != old.StaffNumber {
+		if err := t.checkStaffNumber(ctx, b); err != nil {
+			return err
+		}
+	}
 	var batch pgx.Batch
 	batch.Queue(`INSERT INTO branches (id, policy_version) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET policy_version = $2`, b.ID, old.PolicyVersion+1)
 	batch.Queue(`INSERT INTO branch_policies (branch_id, version, settings) VALUES ($1, $2, $3)`, b.ID, old.PolicyVersion+1, settings)

@@ -102,9 +102,9 @@ func (t *Tx) SaveSMS(ctx context.Context, m QueuedSMS) error {
 	return err
 }
 
-// Told withdraws the tasks to tell an order's caller one of some things, if they were raised by a time.
-func (t *Tx) Told(ctx context.Context, orderID string, by time.Time, reasons ...string) error {
-	_, err := t.tx.Exec(ctx, withdraw+`order_id = $1 AND kind = $2 AND reason = ANY ($3) AND raised_at <= $4`, orderID, TaskTellCaller, reasons, by)
+// Told withdraws the tasks to tell an order's caller something, or with no reason anything, if they were raised by a time.
+func (t *Tx) Told(ctx context.Context, orderID string, by time.Time, reason string) error {
+	_, err := t.tx.Exec(ctx, withdraw+`order_id = $1 AND kind = $2 AND $3 IN (reason, '') AND raised_at <= $4`, orderID, TaskTellCaller, reason, by)
 	return err
 }
 

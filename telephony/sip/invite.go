@@ -98,6 +98,9 @@ func (s *Server) answer(r *transport.Request) {
 	} else if errors.Is(err, telephony.ErrLoop) {
 		s.refuse(r, sipgo.StatusBusyHere, err.Error())
 		return
+	} else if errors.Is(err, telephony.ErrBlocked) {
+		s.refuse(r, sipgo.StatusGlobalDecline, err.Error())
+		return
 	} else if err != nil {
 		s.refuse(r, sipgo.StatusServiceUnavailable, err.Error())
 		return

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	sipgo "github.com/emiago/sipgo/sip"
 
@@ -22,6 +23,11 @@ type referral struct {
 
 // Transfer asks the peer to put the caller through (RFC 3515), and follows its reports.
 func (c *call) Transfer(ctx context.Context, number string) error {
+	return c.TransferWithin(ctx, number, c.server.ringTime)
+}
+
+// TransferWithin is Transfer, with its own time to ring.
+func (c *call) TransferWithin(ctx context.Context, number string, ring time.Duration) error {
 	if err := c.stream.Err(); err != nil {
 		return err
 	}
@@ -57,7 +63,7 @@ func (c *call) Transfer(ctx context.Context, number string) error {
 	} else if to.Host == "" || strings.HasSuffix(strings.ToLower(to.Host), ".invalid") {
 		to.Host, to.Port = peer.Addr().String(), int(peer.Port())
 	}
-	ringing, cancel := context.WithTimeout(ctx, c.server.ringTime)
+	ringing, cancel := context.WithTimeout(ctx, ring)
 	defer cancel()
 	res, err := c.request(ringing, sipgo.REFER, func(seq uint32) { ref.seq = seq },
 		"Refer-To", angled(to), "Referred-By", angled(c.local.Address))

@@ -27,9 +27,12 @@ const (
 // the token, which holds the caller's number; the same decision always gives
 // the same token, so a repeat opens no second stream.
 type decision struct {
-	Say  string `json:"say,omitempty"`
-	Busy bool   `json:"busy,omitempty"`
-	Dial string `json:"dial,omitempty"`
+	Say     string `json:"say,omitempty"`
+	Busy    bool   `json:"busy,omitempty"`
+	Blocked bool   `json:"blocked,omitempty"`
+	Dial    string `json:"dial,omitempty"`
+	// Ring is how long a Dial rings, if not for telephony.RingTime.
+	Ring time.Duration `json:"ring,omitempty"`
 	// Stream is the one to open, or with Dial the one that came before.
 	Stream  string    `json:"stream,omitempty"`
 	Expires time.Time `json:"expires,omitzero"`
@@ -80,9 +83,11 @@ func (s *server) respond(r *http.Request, info telephony.Info, d *decision) resp
 		return response{elsewhere: true}
 	case d.Busy:
 		return response{Reject: &reject{Reason: "busy"}}
+	case d.Blocked:
+		return response{Reject: &reject{Reason: "rejected"}}
 	case d.Dial != "":
 		s.report(r, info, Ringing)
-		return response{Say: d.Say, Dial: s.dialVerb(r, d.Stream, d.Dial)}
+		return response{Say: d.Say, Dial: s.dialVerb(r, d)}
 	case d.Stream == "":
 		return hangUp(d.Say)
 	}

@@ -1,6 +1,7 @@
 package twilio
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -26,11 +27,18 @@ const (
 	Missed
 )
 
-// dialVerb rings a number on behalf of a stream's caller.
-func (s *server) dialVerb(r *http.Request, stream, to string) *dial {
+// dialVerb rings a number on behalf of a caller.
+func (s *server) dialVerb(r *http.Request, d *decision) *dial {
 	base := s.base(r)
-	at := base.String() + actionPath + url.PathEscape(stream)
-	return &dial{Action: at + "/dial" + retries, Timeout: int(telephony.RingTime / time.Second), Number: number{at + "/screen" + retries, to}}
+	at := base.String() + actionPath + url.PathEscape(d.Stream)
+	verb := &dial{
+		Action: at + "/dial" + retries, Timeout: int(cmp.Or(d.Ring, telephony.RingTime) / time.Second),
+		AnswerOnBridge: d.Stream == staffFirst || d.Stream == staffOnly, Number: number{Digits: d.Dial},
+	}
+	if d.Stream != staffOnly { // where voicemail is better than nobody
+		verb.Number.URL = at + "/screen" + retries
+	}
+	return verb
 }
 
 // screen runs for whoever answers a transfer. Voicemail presses no key.
@@ -64,6 +72,9 @@ func (s *server) afterDial(r *http.Request) response {
 		return hangUp("")
 	}
 	return s.respond(r, info, s.once(r, func(ctx context.Context) *decision {
+		if r.PathValue("stream") == staffFirst {
+			return newStream(1)
+		}
 		s.Logger.WarnContext(ctx, "transfer not answered", "line", kind, "call", info.ID, "status", status)
 		if next := streamNumber(r.PathValue("stream")) + 1; next <= maxStreams && s.Plan(ctx, info).Resume {
 			return newStream(next)

@@ -38,10 +38,13 @@ type Config struct {
 	// telephony.Releaser. The functions below it are optional.
 	Handler telephony.Handler
 	// Admit may turn a call away at the webhook. For telephony.ErrNoBranch the
-	// caller hears that the number takes no orders, for ErrLoop they get busy, and
-	// for ErrDraining the answer is 503. After any other error they go to the
-	// staff, or else get busy for ErrFull, and otherwise an apology.
+	// caller hears that the number takes no orders, for ErrLoop they get busy,
+	// ErrBlocked rejects them, and for ErrDraining the answer is 503. After any other
+	// error they go to the staff, or else get busy for ErrFull, and otherwise an apology.
 	Admit func(context.Context, telephony.Info) error
+	// Divert may send a call that was admitted to the staff first. After an error
+	// the caller gets busy for telephony.ErrLoop, and otherwise an apology.
+	Divert func(context.Context, telephony.Info) (Diversion, error)
 	// Plan is asked about a call whose stream broke, ran on another node, or ended
 	// in a transfer that nobody took. By default the call has Failed.
 	Plan func(context.Context, telephony.Info) Plan
@@ -107,6 +110,9 @@ func (c *Config) fillIn() {
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	if c.Admit == nil {
 		c.Admit = func(context.Context, telephony.Info) error { return nil }
+	}
+	if c.Divert == nil {
+		c.Divert = func(context.Context, telephony.Info) (Diversion, error) { return Diversion{}, nil }
 	}
 	if c.Plan == nil {
 		c.Plan = func(context.Context, telephony.Info) Plan { return Plan{Failed: true} }

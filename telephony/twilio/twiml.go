@@ -33,12 +33,14 @@ type parameter struct {
 type dial struct {
 	Action  string `xml:"action,attr"`
 	Timeout int    `xml:"timeout,attr"`
-	Number  number `xml:"Number"`
+	// AnswerOnBridge leaves a call that is not yet answered ringing.
+	AnswerOnBridge bool   `xml:"answerOnBridge,attr,omitempty"`
+	Number         number `xml:"Number"`
 }
 
 type number struct {
 	// URL runs for the person called, before the two are joined.
-	URL    string `xml:"url,attr"`
+	URL    string `xml:"url,attr,omitempty"`
 	Digits string `xml:",chardata"`
 }
 

@@ -76,12 +76,14 @@ func (s *server) voice(r *http.Request) response {
 	return s.respond(r, info, s.once(r, func(ctx context.Context) *decision {
 		err := s.Admit(ctx, info)
 		if err == nil {
-			return newStream(1)
+			return s.divert(ctx, info)
 		}
 		s.Logger.WarnContext(ctx, "call not admitted", "line", kind, "call", info.ID, "error", err)
 		switch {
 		case errors.Is(err, telephony.ErrNoBranch):
 			return &decision{Say: sayNoBranch}
+		case errors.Is(err, telephony.ErrBlocked):
+			return &decision{Blocked: true}
 		case errors.Is(err, telephony.ErrDraining):
 			return nil
 		case errors.Is(err, telephony.ErrLoop):

@@ -32,7 +32,7 @@ func Mount(site *web.Site) {
 	a.Live(web.Live{Name: "latest", Role: auth.Kitchen, Watch: a.Store.WatchOrders, Read: read})
 	a.Page(web.Page{
 		Path: "/kitchen", Title: "Kitchen", Role: auth.Kitchen, Template: "kitchen",
-		Assets: []string{"board/tickets.css", "board/board.js", "board/kitchen.js"},
+		Assets: []string{"board/tickets.css", "board/board.js", "board/kitchen.js", "board/presence.js"},
 	}, func(r *web.Request) (any, error) { return read(r.Context(), r.Branch.ID) })
 	a.Page(web.Page{
 		Path: "/kitchen/print", Title: "Ticket", Role: auth.Kitchen, Template: "paper",
@@ -44,6 +44,7 @@ func Mount(site *web.Site) {
 		Description: "For an order that is already late, the minutes count from now. A caller who asks hears the new time; receivers are not told.",
 		Faults:      map[int]string{409: "The order has changed since that version, or is no longer being made."},
 	}, a.postpone)
+	a.mountPresence()
 	web.API(a.Area, web.Route{
 		Method: http.MethodPost, Path: web.Branch + "/orders/{order}/send", Role: auth.Kitchen,
 		ID: "sendOrder", Summary: "Give an upcoming order to the kitchen now",

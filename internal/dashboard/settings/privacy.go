@@ -22,8 +22,11 @@ type apiCaller struct {
 }
 
 type apiCallerData struct {
-	Branch string            `json:"branch"`
-	Calls  []apiExportedCall `json:"calls" jsonschema_description:"Oldest first."`
+	Branch   string            `json:"branch"`
+	Calls    []apiExportedCall `json:"calls" jsonschema_description:"Oldest first."`
+	Messages []string          `json:"messages,omitempty" jsonschema_description:"The text messages to their number, oldest first."`
+	Blocked  bool              `json:"blocked,omitempty"`
+	OptedOut bool              `json:"opted_out,omitempty" jsonschema_description:"They have asked for no more text messages."`
 }
 
 type apiExportedCall struct {
@@ -54,7 +57,7 @@ func (a area) mountPrivacy() {
 	}, a.export)
 	web.API(a.Area, web.Route{
 		Method: http.MethodPost, Path: web.Branch + "/callers/erase", Role: auth.Owner, Logged: true, Timeout: 14 * time.Second,
-		ID: "eraseCaller", Summary: "Erase a caller's words, name, number, allergies and audio", Description: "Their orders stay, with no name.",
+		ID: "eraseCaller", Summary: "Erase a caller's words, name, number, allergies and audio", Description: "Their orders stay, with no name. Erasing by number also ends a block of it.",
 		Faults: map[int]string{409: "They are on a call."},
 	}, a.erase)
 	web.Raw(a.Area, web.Route{
@@ -63,16 +66,18 @@ func (a area) mountPrivacy() {
 	}, a.play)
 }
 
-func (a area) callsOf(r *web.Request, in apiCaller) ([]string, error) {
+// callsOf returns a caller's calls and, if a number was given, its spellings.
+func (a area) callsOf(r *web.Request, in apiCaller) (ids, spellings []string, err error) {
 	if (strings.TrimSpace(in.Phone) == "") == (in.CallID == "") {
-		return nil, web.Fail(http.StatusBadRequest, "give either a phone or a call_id")
+		return nil, nil, web.Fail(http.StatusBadRequest, "give either a phone or a call_id")
 	}
 	if in.CallID != "" {
-		return a.Store.CallsWith(r.Context(), r.Branch.ID, in.CallID)
+		ids, err = a.Store.CallsWith(r.Context(), r.Branch.ID, in.CallID)
+		return ids, nil, err
 	}
 	l, err := a.localeOf(r)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	digits := strings.Map(func(c rune) rune {
 		if c < '0' || c > '9' {
@@ -81,17 +86,24 @@ func (a area) callsOf(r *web.Request, in apiCaller) ([]string, error) {
 		return c
 	}, in.Phone)
 	if len(digits) < 7 || len(digits) > 15 {
-		return nil, web.Fail(http.StatusBadRequest, "phone must have 7 to 15 digits")
+		return nil, nil, web.Fail(http.StatusBadRequest, "phone must have 7 to 15 digits")
 	}
-	return a.Store.CallsFrom(r.Context(), r.Branch.ID, l.spellings(in.Phone, digits))
+	spellings = l.spellings(in.Phone, digits)
+	ids, err = a.Store.CallsFrom(r.Context(), r.Branch.ID, spellings)
+	return ids, spellings, err
 }
 
 func (a area) export(r *web.Request, in apiCaller) (apiCallerData, error) {
-	data := apiCallerData{r.Branch.ID, []apiExportedCall{}}
-	ids, err := a.callsOf(r, in)
+	data := apiCallerData{Branch: r.Branch.ID, Calls: []apiExportedCall{}}
+	ids, spellings, err := a.callsOf(r, in)
 	if err != nil {
 		return data, err
 	}
+	number, err := a.Store.NumberData(r.Context(), r.Branch.ID, spellings)
+	if err != nil {
+		return data, err
+	}
+	data.Messages, data.Blocked, data.OptedOut = number.Messages, number.Blocked, number.OptedOut
 	calls, err := a.Store.PersonalData(r.Context(), ids)
 	if err != nil {
 		return data, err
@@ -133,9 +145,12 @@ func (a area) exportCall(ctx context.Context, branchID string, c store.PersonalD
 }
 
 func (a area) erase(r *web.Request, in apiCaller) (apiErased, error) {
-	ids, err := a.callsOf(r, in)
+	ids, spellings, err := a.callsOf(r, in)
 	if err == nil {
 		err = a.Store.EraseCalls(r.Context(), r.Branch.ID, r.Who.Actor, ids)
+	}
+	if err == nil {
+		err = a.Store.EraseNumber(r.Context(), r.Branch.ID, spellings)
 	}
 	if errors.Is(err, store.ErrOnCall) {
 		err = web.Fail(http.StatusConflict, "%s", err)

@@ -79,6 +79,7 @@ var navigation = []Link{
 	{Path: "/calls", Label: "History"},
 	{Path: "/menu", Label: "Menu"},
 	{Path: "/not-understood", Label: "Not understood", Rare: true},
+	{Path: "/phone", Label: "Phone and texts", Rare: true},
 	{Path: "/reports", Label: "Reports"},
 	{Path: "/settings", Label: "Settings"},
 	{Path: "/", Label: "Test call"},

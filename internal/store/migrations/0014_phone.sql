@@ -111,3 +111,4 @@ CREATE TABLE staff_trials (
 );
 CREATE INDEX staff_trials_by_branch ON staff_trials (branch_id, id);
 CREATE INDEX staff_trials_ringing ON staff_trials (started_at) WHERE outcome = 'ringing';
+CREATE TRIGGER stamp AFTER INSERT ON staff_trials FOR EACH ROW EXECUTE FUNCTION stamp_own_branch();
