@@ -44,36 +44,29 @@ type Figures struct {
 // Charged is sums of charges, by their kind.
 type Charged map[order.ChargeKind]menu.Money
 
-// DayStart returns the first instant of a date on a branch's clock. Only date's year, month and day are read.
-func DayStart(b branch.Branch, date time.Time) time.Time {
-	year, month, day := date.Date()
-	start := time.Date(year, month, day, 0, 0, 0, 0, b.Local(date).Location())
-	if start.Day() != day { // The clocks skipped midnight.
-		_, start = start.ZoneBounds()
-	}
-	return start
-}
+// DayStart returns the first instant of a date's business day. Only date's year, month and day are read.
+func DayStart(b branch.Branch, date time.Time) time.Time { return b.DayEnd(date.AddDate(0, 0, -1)) }
 
 // Figures returns those of some days from a date, which is in UTC. Settled days are added
 // up once and kept, so a report costs calls nothing and does not slow down as orders grow.
 func (s *Store) Figures(ctx context.Context, b branch.Branch, first time.Time, days int) ([]Figures, error) {
-	kept := map[int64]Figures{}
+	kept := map[[2]int64]Figures{} // by start and end, since either moves with the hours
 	var firstCall *time.Time
 	var batch pgx.Batch
 	batch.Queue(`SELECT min(started_at) FROM calls WHERE branch_id = $1`, b.ID).QueryRow(func(row pgx.Row) error { return row.Scan(&firstCall) })
 	// The minute allows for a change that had not committed when the day was added up, and for nodes' clocks.
 	batch.Queue(`
-		SELECT starts_at, figures FROM report_days d WHERE branch_id = $1 AND zone = $2 AND starts_at >= $3 AND starts_at < $4 AND NOT EXISTS (
+		SELECT starts_at, ends_at, figures FROM report_days d WHERE branch_id = $1 AND zone = $2 AND starts_at >= $3 AND starts_at < $4 AND NOT EXISTS (
 			SELECT FROM orders WHERE branch_id = d.branch_id AND placed_at >= d.starts_at AND placed_at < d.ends_at
 				AND changed_at - placed_at > interval '24 hours' AND changed_at > d.made_at - interval '1 minute' OFFSET 0)`,
 		b.ID, b.TimeZone, DayStart(b, first), DayStart(b, first.AddDate(0, 0, days))).Query(func(rows pgx.Rows) error {
 		for rows.Next() {
-			var start time.Time
+			var start, end time.Time
 			var f Figures
-			if err := rows.Scan(&start, &f); err != nil {
+			if err := rows.Scan(&start, &end, &f); err != nil {
 				return err
 			}
-			kept[start.Unix()] = f
+			kept[[2]int64{start.Unix(), end.Unix()}] = f
 		}
 		return rows.Err()
 	})
@@ -83,7 +76,7 @@ func (s *Store) Figures(ctx context.Context, b branch.Branch, first time.Time, d
 	all := make([]Figures, days)
 	for i := range all {
 		start, end := DayStart(b, first.AddDate(0, 0, i)), DayStart(b, first.AddDate(0, 0, i+1))
-		f, found := kept[start.Unix()]
+		f, found := kept[[2]int64{start.Unix(), end.Unix()}]
 		if !found && firstCall != nil && end.After(*firstCall) && start.Before(time.Now()) {
 			var err error
 			if f, err = s.addUp(ctx, b, start, end); err != nil {
@@ -121,7 +114,7 @@ func (s *Store) addUp(ctx context.Context, b branch.Branch, start, end time.Time
 		charges   []order.Charge
 	)
 	// Every zone's hours begin on a quarter.
-	each(`SELECT date_bin('15 minutes', started_at, $2), coalesce(handoff, CASE WHEN taken_at IS NULL THEN '' ELSE '`+string(order.HandoffTaken)+`' END),
+	each(`SELECT date_bin('15 minutes', started_at, 'epoch'), coalesce(handoff, CASE WHEN taken_at IS NULL THEN '' ELSE '`+string(order.HandoffTaken)+`' END),
 			coalesce(ending = 'fault', false), count(*) FROM calls WHERE`+ofDay+`GROUP BY 1, 2, 3`,
 		[]any{&at, &handoff, &fault, &n}, func() {
 			f.Calls[b.Local(at).Hour()] += n
@@ -162,7 +155,7 @@ func (s *Store) addUp(ctx context.Context, b branch.Branch, start, end time.Time
 	}
 	_, err := s.pool.Exec(ctx, `
 		INSERT INTO report_days (branch_id, zone, starts_at, ends_at, made_at, figures) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (branch_id, zone, starts_at) DO UPDATE SET made_at = $5, figures = $6`, b.ID, b.TimeZone, start, end, madeAt, f)
+		ON CONFLICT (branch_id, zone, starts_at) DO UPDATE SET ends_at = $4, made_at = $5, figures = $6`, b.ID, b.TimeZone, start, end, madeAt, f)
 	return f, err
 }
 

@@ -163,7 +163,7 @@ func (a area) page(r *web.Request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	today, _ := time.Parse(time.DateOnly, r.Branch.Local(time.Now()).Format(time.DateOnly)) // It was just written so.
+	today, _ := r.Branch.BusinessDay(time.Now())
 	last := func(label string, days int) preset {
 		return preset{label, today.AddDate(0, 0, 1-days).Format(time.DateOnly), today.Format(time.DateOnly)}
 	}

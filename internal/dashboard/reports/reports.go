@@ -45,7 +45,8 @@ type Period struct {
 
 // dates returns the first day, as a date in UTC, and how many there are.
 func (p Period) dates(r *web.Request) (first time.Time, days int, err error) {
-	last, err := time.Parse(time.DateOnly, cmp.Or(p.To, r.Branch.Local(time.Now()).Format(time.DateOnly)))
+	today, _ := r.Branch.BusinessDay(time.Now())
+	last, err := time.Parse(time.DateOnly, cmp.Or(p.To, today.Format(time.DateOnly)))
 	if first = last.AddDate(0, 0, -6); err == nil && p.From != "" {
 		first, err = time.Parse(time.DateOnly, p.From)
 	}

@@ -78,6 +78,14 @@ func TestFiguresFollowTheBranchsClockAndLateChanges(t *testing.T) {
 	storetest.Must(t, s.Kitchen.Advance(t.Context(), "quay", first+"/1", 1, store.StatusCancelled, "operator"))
 	want(period, "2025-11-02,3,2,1,1,3.00,USD,20,310,490\n2025-11-03,1,1,0,0,0.00,USD,0,,\n")
 
+	// With late hours, the call at midnight is Sunday's, though the kept day starts as it did.
+	setHours := func(hours branch.Hours) {
+		storetest.Must(t, s.Store.EditBranch(t.Context(), "quay", "operator", func(b *branch.Branch) error { b.Hours = hours; return nil }))
+	}
+	setHours(branch.Hours{{Day: time.Sunday, Open: 17 * 60, Close: 25*60 + 10}})
+	want(period, "2025-11-02,4,3,1,1,3.00,USD,20,310,490\n2025-11-03,0,0,0,0,0.00,USD,0,,\n")
+	setHours(nil)
+
 	setZone(t, s, "Asia/Kathmandu")
 	want(period, "2025-11-02,2,2,1,1,3.00,USD,20,310,490\n2025-11-03,2,1,0,0,0.00,USD,0,,\n")
 	if hours := table(s, period+"&table=hours"); !strings.Contains(hours, "\n11,2\n12,1\n13,1\n") {

@@ -67,7 +67,7 @@ func TestAnOwnerSetsTheRules(t *testing.T) {
 	tab.WaitFor("[data-field=fee]:has([aria-invalid]:focus) .fault", "not an amount in USD")
 	webtest.Look(t, tab, "rules-zone")
 	tab.Type(field("fee"), "\b\r")
-	loaded("#rule-zone li", "Fee $3.50")
+	loaded("section#rule-zone li", "Fee $3.50")
 	webtest.WantTexts(t, tab, "#rule-zone strong", "60614, 60657, SW1A 1AA")
 
 	tab.Go(s.URL + "/settings/prices?edit=promotion")
@@ -79,7 +79,7 @@ func TestAnOwnerSetsTheRules(t *testing.T) {
 	tab.Click(".picker [value='" + item.SKU + "']")
 	webtest.Look(t, tab, "rules-promotion")
 	tab.Click("#rule-promotion .primary")
-	loaded("#rule-promotion li", "20% off "+item.Name+" · Mon-Fri 3pm-6pm")
+	loaded("section#rule-promotion li", "20% off "+item.Name+" · Mon-Fri 3pm-6pm")
 	webtest.WantTexts(t, tab, ".leak")
 	webtest.Look(t, tab, "rules-prices")
 	deals := webtest.Must(s.Store.Branch(t.Context(), "quay")).Pricing.Deals
@@ -90,7 +90,7 @@ func TestAnOwnerSetsTheRules(t *testing.T) {
 	tab.Click("#rule-promotion li .button")
 	loaded(".picker [open] :checked", "")
 	tab.Click(".remove")
-	loaded("#rule-promotion", "Everything costs what the menu says")
+	loaded("section#rule-promotion", "Everything costs what the menu says")
 
 	tab.Go(s.URL + "/settings/calls")
 	loaded("h1", "Calls")
