@@ -132,19 +132,25 @@ func (b *Book) Food(words []string) Class {
 		}
 	}
 	c := b.class(words[last]) & (listed | Described)
-	if c.Is(Free) && (last > 0 && words[0] != "black" || words[last] == "peppers") { // "Red pepper", "cold foam".
+	if c.Is(Free) && (last > 0 && words[0] != "black" && words[0] != "brown" || words[last] == "peppers") { // "Red pepper".
 		return Garnish
 	}
 	return c
 }
 
 // frames are what may stand before a food, the longest first.
-var frames = []string{"add extra ", "no extra ", "add ", "no ", "light ", "extra ", "with ", ""}
+var frames = []string{"add extra ", "no extra ", "add ", "no ", "light ", "extra ", "with ", "only ", ""}
 
-const onTheSide = " on the side"
+// Places are what may stand after a food.
+var Places = map[order.Part]string{order.Side: " on the side", order.FirstHalf: " on one half", order.SecondHalf: " on the other half"}
 
 func split(n order.Note) (frame string, food []string, side bool) {
-	text, side := strings.CutSuffix(string(n), onTheSide)
+	text := string(n)
+	for part, place := range Places {
+		if rest, found := strings.CutSuffix(string(n), place); found {
+			text, side = rest, part == order.Side
+		}
+	}
 	frame = frames[slices.IndexFunc(frames, func(f string) bool { return strings.HasPrefix(text, f) })]
 	return frame, strings.Split(text[len(frame):], " "), side
 }
@@ -165,14 +171,14 @@ func (b *Book) Allows(item *menu.Item, n order.Note) bool {
 		return true
 	case frame == "extra " || frame == "with ":
 		return b.Food(food).Is(Free)
-	case side && !n.Adds():
-		return n.Refuses() || b.FreeOnTheSide(item, food)
+	case frame == "only ", side && !n.Adds() && !n.Refuses():
+		return b.costsNothing(item, food)
 	}
 	return true
 }
 
-// FreeOnTheSide reports a food that is only moved by being put on the side, and not added.
-func (b *Book) FreeOnTheSide(item *menu.Item, food []string) bool {
+// costsNothing reports a food that an item is likely to have, so that to put it on the side adds none.
+func (b *Book) costsNothing(item *menu.Item, food []string) bool {
 	return b.Food(food).Is(Free|Condiment|Garnish) || Has(item.Name+", "+item.Description, food)
 }
 

@@ -93,8 +93,12 @@ func (r *reader) freeNote(x wish) {
 	if !x.isNote() {
 		return
 	}
-	r.negated = r.negated && r.unspent
-	if r.verb == cueRemove && (x.paused() || r.linked(cueAnd, cueEdge)) {
+	at := slices.IndexFunc(r.chunks, func(c chunk) bool { return c.span == x.span }) - 1
+	for r.chunk(at).is(cueThe, cueIt, cueThem, cueSome, cueWith, cueAdd, cueBe, cueTo, cueOrdinary, cueExtra) || r.negated && r.chunk(at).is(cueWant) {
+		at--
+	}
+	r.negated = r.negated && r.chunk(at).is(cueNo, cueWithout)
+	if r.verb == cueRemove && !r.chunk(at).is(cueRemove, cueWant, cueKeep) {
 		r.verb = cueEdge
 	}
 }
@@ -110,7 +114,7 @@ func (r *reader) grantNote(w *row, l order.Line, x wish) order.Line {
 	others := keep(l.Notes, func(n order.Note) bool { return note != "" && !sameTopic(note)(n) })
 	item := r.menu.Item(l.SKU)
 	food, plain := strings.CutPrefix(string(note), "add ")
-	plain = plain && !strings.HasPrefix(food, "extra ")
+	plain = plain && !strings.HasPrefix(food, "extra ") && x.part == ""
 	switch {
 	case o.Group == takenBack, x.undone && len(had) > 0, x.without && len(had) > 0 && (!plain || had[0].Adds()) && !linenote.IsManner("not "+note):
 		note = ""
@@ -123,8 +127,14 @@ func (r *reader) grantNote(w *row, l order.Line, x wish) order.Line {
 		note = "" // It comes with it.
 	case plain && r.madeWith(item, food) != nil:
 		l, note = r.moved(l, r.madeWith(item, food)), ""
-	case !r.book.Allows(item, note):
-		note = "add " + note // On the side, it would be more food.
+	case !r.book.Allows(item, note): // It would be more food.
+		note = order.Note("add " + strings.TrimPrefix(string(note), "only "))
+	}
+	if note != "" && x.part != "" {
+		if note += order.Note(linenote.Places[x.part]); !r.book.Allows(item, note) {
+			r.report(order.IntentUnclear, r.clauseAround(x.span))
+			return l
+		}
 	}
 	if l.Notes = others; note != "" {
 		l.Notes = append(others, note)

@@ -13,7 +13,7 @@ import (
 // lead is the words before a food that say what to do with it.
 type lead struct {
 	span
-	// cue is cueWithout, cueRemove, cueLight, cueExtra, cueWith, cueKeep, or cueEdge if the words after the food must say.
+	// cue is cueWithout, cueRemove, cueLight, cueExtra, cueWith, cueKeep, cueOnly, cueSideOf, or cueEdge if the words after the food must say.
 	cue cue
 }
 
@@ -22,7 +22,14 @@ func (s *spotter) leadAt(at int, found hits) lead {
 	h := longestHit(keep(cues.at(s.tokens, at), func(h hit) bool { return h.detail == "" }),
 		string(cueWithout), string(cueRemove), string(cueLight), string(cueExtra), string(cueDouble), string(cueWith), string(cueAdd))
 	restore, word := longestHit(found, "restore"), s.word(at)
-	switch {
+	just, side, instead := longestHit(found, "just"), longestHit(found, "side_of"), longestHit(cues.at(s.tokens, at), string(cueInsteadOf))
+	switch last := lastOf(s.notes); {
+	case just.pattern != nil:
+		return lead{just.span, cueOnly}
+	case side.pattern != nil:
+		return lead{side.span, cueSideOf}
+	case instead.pattern != nil && last.to == at && last.note.Adds(): // "With chicken instead of feta."
+		return lead{instead.span, cueWithout}
 	case h.pattern == nil && word == "no":
 		return lead{span{at, at + 1}, cueWithout}
 	case h.pattern == nil && restore.pattern != nil:
@@ -77,7 +84,7 @@ func (s *spotter) foodNote(l lead, from int, food span, class linenote.Class) (s
 	n, text := spottedNote{span: span{from, food.to}}, s.words(food)
 	var after hit
 	if !s.breaksAt(food.to) {
-		after = longestHit(notePatterns.at(s.tokens, food.to), "side", "off", "back")
+		after = longestHit(notePatterns.at(s.tokens, food.to), "side", "off", "back", "only")
 	}
 	follows := func(kind string) bool { return after.pattern != nil && after.kind == kind }
 	nextFood, _ := s.foodAt(food.to)
@@ -113,6 +120,14 @@ func (s *spotter) foodNote(l lead, from int, food span, class linenote.Class) (s
 	case l.cue == cueWithout && (!follows("side") || from == l.from):
 		n.note = refusal
 		return n, s.refusesFood(l, food, class, sold)
+	case l.cue == cueOnly, follows("only") && l.cue != cueExtra && l.cue != cueLight:
+		if n.note = order.Note("only " + text); follows("only") {
+			n.to = after.to
+		}
+		return n, sold == notSold && class.Is(linenote.Garnish|linenote.Condiment|linenote.Costly)
+	case l.cue == cueSideOf:
+		n.note = order.Note("add " + text + " on the side")
+		return n, sold == notSold && class.Is(linenote.Garnish|linenote.Condiment|linenote.Costly)
 	case follows("side"):
 		n.to, n.note = after.to, order.Note(map[cue]string{cueExtra: "add extra ", cueLight: "light "}[l.cue]+text+" on the side")
 		if l.cue == cueWith && from == l.from {
@@ -139,6 +154,29 @@ func (s *spotter) foodNote(l lead, from int, food span, class linenote.Class) (s
 	}
 	// A word that only a description has may be anything: "with pleasure".
 	return n, !class.Is(linenote.Described) && !s.ordersItem(food, class, sold, linenote.Dish|linenote.Condiment)
+}
+
+// spotSwap reads "swap the feta for avocado" as a refusal and an addition, and reports whether it did.
+func (s *spotter) spotSwap(verb span) bool {
+	at := verb.to
+	if s.word(at) == "the" {
+		at++
+	}
+	old, class := s.foodAt(at)
+	if link := s.word(old.to); class == 0 || link != "for" && link != "with" && link != "to" {
+		return false
+	}
+	food, class := s.foodAt(old.to + 1)
+	inName := some(s.itemsBefore(verb.from), func(i *menu.Item) bool { return linenote.Has(i.Name, english.Texts(s.tokens[old.from:old.to])) })
+	if class == 0 || inName || s.isOption(old) || s.isOption(food) {
+		return false
+	}
+	added, ok := s.foodNote(lead{span{food.from, food.from}, cueWith}, old.to, food, class)
+	if ok {
+		refused, _ := s.takenOff(spottedNote{span: span{verb.from, old.to}, note: order.Note("no " + s.words(old))}, s.words(old), notSold)
+		s.notes = append(s.notes, refused, added)
+	}
+	return ok
 }
 
 // takenOff reads "remove the cheese": an addition is taken back, an item is left to the reader, and anything else is refused.

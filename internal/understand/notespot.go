@@ -20,7 +20,7 @@ var (
 	// The words that may stand beside a note. Any other makes it talk: "it is hot", "no salt at home".
 	beforeFood   = class(strings.Fields("the any some of all your more"))
 	beforeManner = class(strings.Fields("it that them those these both all other others ones each rest a an the and but with be made make just actually no sorry mean said please yes yeah also maybe do you not first second last"))
-	afterNote    = class(strings.Fields("and or but please thanks thank on for with without no not extra light easy hold also too then instead if as either that though actually sorry wait plus ones a the"))
+	afterNote    = class(strings.Fields("and or but please thanks thank on for with without no not extra light easy hold add put make leave minus cut also too then instead if as either that though actually sorry wait plus ones a the"))
 	afterFood    = class(strings.Fields("in to from off out inside whatsoever anywhere because"))
 	// doubtfulManners begin manners that are everyday remarks too.
 	doubtfulManners = class(strings.Fields("hot cold soft rare plain medium warm well"))
@@ -77,6 +77,9 @@ func (s *spotter) spot(at int) int {
 	}
 	if longestHit(found, "around").pattern != nil && s.spotAround(at) {
 		return s.spot(at)
+	}
+	if h := longestHit(found, "swap"); h.pattern != nil && s.spotSwap(h.span) {
+		return lastOf(s.notes).to
 	}
 	if end := s.spotFoods(at, found); end > at {
 		return end
