@@ -8,7 +8,7 @@ import (
 
 // The limits on a line's notes. The length is in bytes.
 const (
-	MaxNotes      = 6
+	MaxNotes      = 8
 	MaxNoteLength = 60
 )
 

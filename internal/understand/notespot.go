@@ -122,7 +122,7 @@ func (s *spotter) isManner(h hit) bool {
 	if !opens || !closes || s.claimed(h.span, h.span) || s.isOption(h.span) {
 		return false
 	}
-	named := s.itemsBefore(len(s.tokens))
+	named := s.itemsBeside(h.span)
 	switch word := s.word(h.from); {
 	case h.to == h.from+1 && s.namesSibling(word, named):
 		return false
@@ -159,10 +159,18 @@ func (s *spotter) namesSibling(word string, named []*menu.Item) bool {
 }
 
 // itemsBefore are the items in the cart, and those that the turn names before a token.
-func (s *spotter) itemsBefore(at int) []*menu.Item {
+func (s *spotter) itemsBefore(at int) []*menu.Item { return s.itemsBeside(span{at, len(s.tokens)}) }
+
+// itemsBeside are the items in the cart, and those that the turn names outside some words.
+func (s *spotter) itemsBeside(words span) []*menu.Item {
 	items := slices.Clone(s.items)
-	for _, m := range s.matches {
-		if m.End > at || m.Headless || m.Misheard > 0.1 {
+	names := keep(s.matches, func(m retrieval.Match) bool {
+		return !m.Headless && m.Misheard < 0.2 && !words.overlaps(span{m.Start, m.End}) && m.Entries[0].Item != nil
+	})
+	for _, m := range names {
+		if some(names, func(o retrieval.Match) bool {
+			return o.Start <= m.Start && m.End <= o.End && o.End-o.Start > m.End-m.Start && o.Misheard <= m.Misheard
+		}) {
 			continue
 		}
 		for _, e := range m.Entries {
@@ -195,10 +203,11 @@ func (s *spotter) endsNote(at int) bool {
 
 // claimed reports a name that takes in some of the words, and more than the inner ones: "no onion rings", "hot and sour soup".
 func (s *spotter) claimed(words, inner span) bool {
+	inUse := func(e retrieval.Entry) bool { return e.Item != nil || s.offered(e.Option, words) }
 	return some(s.matches, func(m retrieval.Match) bool {
 		name := span{m.Start, m.End}
 		within := inner.from <= m.Start && m.End <= inner.to
-		if m.Misheard > 0.1 || !name.overlaps(words) || within && (m.Missing > 0 || words != inner) || !some(m.Entries, s.inUse) {
+		if m.Misheard > 0.1 || !name.overlaps(words) || within && (m.Missing > 0 || words != inner) || !some(m.Entries, inUse) {
 			return false
 		}
 		parted := m.End > words.to && (s.breaksAt(words.to) || m.Reworded && english.Plural(s.word(words.to-1)))
@@ -211,13 +220,20 @@ func (s *spotter) claimed(words, inner span) bool {
 	})
 }
 
-func (s *spotter) inUse(e retrieval.Entry) bool { return e.Item != nil || s.inPlay[e.Option.Group] }
+// offered reports an option of an item that is in the cart, or is named beside some words.
+func (s *spotter) offered(o *menu.Option, words span) bool {
+	if o == nil || !s.inPlay[o.Group] && s.owners[o.Group] == nil {
+		return false
+	}
+	items := s.itemsBeside(words) // With none, an option may stand for its item: "a large with olives".
+	return len(items) == 0 || some(items, func(i *menu.Item) bool { return offers(i.Groups, []fit[*menu.Option]{exactly(o)}) })
+}
 
 // isOption reports words that end in the name of an option of something in the order.
 func (s *spotter) isOption(words span) bool {
 	return some(s.matches, func(m retrieval.Match) bool {
 		return m.Misheard == 0 && m.End == words.to && m.Start >= words.from && (m.Start == words.from || m.Missing == 0) &&
-			some(m.Entries, func(e retrieval.Entry) bool { return e.Option != nil && s.inPlay[e.Option.Group] })
+			some(m.Entries, func(e retrieval.Entry) bool { return s.offered(e.Option, words) })
 	})
 }
 
