@@ -28,7 +28,8 @@ const demoBranch = "demo"
 type devCmd struct {
 	Data   string `env:"VOICED_DATA" placeholder:"DIR" help:"Where orders are kept. By default, voiced in your data folder."`
 	Listen string `env:"VOICED_LISTEN" default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address to serve HTTP on."`
-	Menu   string `env:"VOICED_MENU" placeholder:"FILE" help:"A menu for the demo branch, in place of the one that it has."`
+	Menu   string `env:"VOICED_MENU" placeholder:"FILE" help:"A menu for the demo branch, in place of the one that it has: JSON, CSV, TSV or XLSX."`
+	spreadsheetFlags
 	app.Settings
 	speechFlags
 	logFlags
@@ -41,7 +42,7 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 	}
 	var given *menu.Menu
 	if c.Menu != "" {
-		if given, err = readMenu(c.Menu); err != nil {
+		if given, err = readMenu(c.Menu, c.options()); err != nil {
 			return err
 		}
 	}

@@ -23,11 +23,12 @@ import (
 
 type evalCmd struct {
 	Cases    string `arg:"" help:"A file of cases, one JSON object a line."`
-	Menu     string `required:"" env:"VOICED_MENU" placeholder:"FILE" help:"The menu to order from."`
+	Menu     string `required:"" env:"VOICED_MENU" placeholder:"FILE" help:"The menu to order from: JSON, CSV, TSV or XLSX."`
 	JSON     bool   `name:"json" env:"VOICED_JSON" help:"Print one JSON object a case; the score goes to standard error."`
 	MinScore share  `env:"VOICED_MIN_SCORE" placeholder:"SHARE" help:"Fail if fewer cases are right than this: 0.9, 90 or 90%."`
 	STTURL   string `name:"stt-url" env:"VOICED_STT_URL" placeholder:"URL" help:"The recogniser for audio turns. By default, local speech."`
 	STTKey   string `name:"stt-key" env:"VOICED_STT_KEY" placeholder:"KEY" help:"The recogniser's key."`
+	spreadsheetFlags
 	speechFlags
 	app.LLMSettings
 	semanticFlags
@@ -53,7 +54,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err := app.CheckURL("VOICED_STT_URL", c.STTURL, "ws", "wss"); err != nil {
 		return err
 	}
-	m, err := readMenu(c.Menu)
+	m, err := readMenu(c.Menu, c.options())
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"voiced/menu"
+	"voiced/menu/importer"
 )
 
 // readFile reads a file of at most limit bytes.
@@ -23,16 +24,13 @@ func readFile(path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-func readMenu(path string) (*menu.Menu, error) {
+// readMenu reads any file that import does.
+func readMenu(path string, o importer.Options) (*menu.Menu, error) {
 	data, err := readFile(path, menu.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	m, err := menu.Parse(data)
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	return m, nil
+	return importMenu(path, data, o)
 }
 
 // fileError names the file above its faults.

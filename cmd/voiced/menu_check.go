@@ -12,6 +12,7 @@ type menuCheckCmd struct {
 	File     string `arg:"" optional:"" help:"A file that import reads. By default, the branch's menu."`
 	Branch   string `env:"VOICED_BRANCH" default:"demo" placeholder:"ID" help:"The branch whose menu it is."`
 	MinScore share  `env:"VOICED_MIN_SCORE" placeholder:"SHARE" help:"Fail if fewer items can be ordered than this: 0.9, 90 or 90%."`
+	spokenFlags
 	spreadsheetFlags
 	databaseFlags
 }
@@ -20,11 +21,7 @@ func (c *menuCheckCmd) menu(ctx context.Context) (*menu.Menu, error) {
 	if c.File == "" {
 		return c.branchMenu(ctx, c.Branch)
 	}
-	data, err := readFile(c.File, menu.MaxFileSize)
-	if err != nil {
-		return nil, err
-	}
-	return importMenu(c.File, data, c.options())
+	return readMenu(c.File, c.options())
 }
 
 func (c *menuCheckCmd) Run(ctx context.Context) error {
@@ -54,8 +51,13 @@ func (c *menuCheckCmd) Run(ctx context.Context) error {
 	}
 	score := float64(good) / float64(len(m.Items))
 	fmt.Printf("%d of %d items (%.1f%%) can be ordered by name.\n", good, len(m.Items), 100*score)
+	if c.Spoken {
+		if err := c.checkSpoken(ctx, m); err != nil {
+			return err
+		}
+	}
 	if score < float64(c.MinScore) {
-		return fmt.Errorf("that is below the --min-score of %.1f%%", 100*float64(c.MinScore))
+		return fmt.Errorf("the typed share is below the --min-score of %.1f%%", 100*float64(c.MinScore))
 	}
 	return nil
 }

@@ -90,6 +90,7 @@ func (a *App) answer(ctx context.Context, line telephony.Line) {
 		call.Apologise(ctx, line, cfg)
 		return
 	}
+	cfg.Voice = call.Pronouncing(cfg.Voice, conversation.Pronounce)
 	cfg.OnTurn = a.timeTurns(b.ID, callLog.CallID(), conversation)
 	cfg.Log.Info("call started", "branch", b.ID, "line", info.Kind, "resumed", len(records) > 0)
 	if conversation.Recorded() && len(records) == 0 {

@@ -170,7 +170,7 @@ func (b *Book) Allows(item *menu.Item, n order.Note) bool {
 	case topics[n] != "":
 		return true
 	case frame == "extra " || frame == "with ":
-		return b.Food(food).Is(Free)
+		return b.Food(food).Is(Free) || frame == "with " && Has(item.Description, food)
 	case frame == "only ", side && !n.Adds() && !n.Refuses():
 		return b.costsNothing(item, food)
 	}

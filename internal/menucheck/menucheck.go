@@ -46,17 +46,38 @@ func Check(ctx context.Context, m *menu.Menu) ([]Finding, error) {
 
 func request(name string) string { return "I'd like the " + name }
 
-// orders reports whether a name puts one of the item in the cart, and nothing else. A question about its size is no fault.
+// Outcome is what came of asking for an item.
+type Outcome string
+
+// The outcomes.
+const (
+	// Ordered is one of the item in the cart, and nothing else. A question about its size is no fault.
+	Ordered Outcome = "ordered"
+	// Asked is a reply that asks which item was meant, or says that it could not use the words.
+	Asked Outcome = "asked"
+	Wrong Outcome = "wrong"
+)
+
 func orders(ctx context.Context, agent *dialog.Agent, sku, name string) (reply string, ok bool, err error) {
+	reply, outcome, err := try(ctx, agent, sku, request(name))
+	return reply, outcome == Ordered, err
+}
+
+func try(ctx context.Context, agent *dialog.Agent, sku, words string) (reply string, outcome Outcome, err error) {
 	call, err := eval.Begin(ctx, agent, "", nil)
 	if err == nil {
-		err = call.Say(ctx, request(name))
+		err = call.Say(ctx, words)
 	}
 	if err != nil {
-		return "", false, err
+		return "", "", err
 	}
-	lines := call.State().Cart.Lines()
-	return call.Reply.Text(), len(lines) == 1 && lines[0].SKU == sku && lines[0].Quantity == 1 && !call.Reply.Unsure, ctx.Err()
+	outcome = Wrong
+	if lines := call.State().Cart.Lines(); call.Reply.Unsure {
+		outcome = Asked
+	} else if len(lines) == 1 && lines[0].SKU == sku && lines[0].Quantity == 1 && len(lines[0].Notes) == 0 {
+		outcome = Ordered
+	}
+	return call.Reply.Text(), outcome, ctx.Err()
 }
 
 // soundAlike pairs names that have the same consonants, and differ by one sound at most.

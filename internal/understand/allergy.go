@@ -110,13 +110,18 @@ func (t *turn) lastRefused(before int) span {
 	for at := before - 1; at >= 0; at-- {
 		if denials.has(t.word(at)) || t.word(at) == "hold" {
 			s := span{at + 1, at + 1}
-			for s.to < before && (t.mayBeAllergen(s.to) || allergenLinks.has(t.word(s.to))) {
+			for s.to < before && (t.mayBeAllergen(s.to) || allergenLinks.has(t.word(s.to)) || t.joinsAllergen(s.to, before)) {
 				s.to++
 			}
 			return s
 		}
 	}
 	return span{}
+}
+
+// joinsAllergen reports the "or" of "no peanuts or shrimp".
+func (t *turn) joinsAllergen(at, end int) bool {
+	return at+1 < end && (t.word(at) == "or" || t.word(at) == "and") && t.isAllergen(at+1)
 }
 
 // allergensIn returns an intent for each allergen in a span. The marker, such as "allergic", may itself be one: "celiac".

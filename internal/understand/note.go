@@ -123,8 +123,10 @@ func (r *reader) grantNote(w *row, l order.Line, x wish) order.Line {
 			r.report(order.IntentUnclear, span{max(0, x.from-1), x.to})
 			return l
 		}
-	case plain && len(had) > 0 && had[0].Refuses(), plain && linenote.Has(item.Name+", "+item.Description, strings.Fields(food)):
+	case plain && len(had) > 0 && had[0].Refuses(), plain && linenote.Has(item.Name, strings.Fields(food)):
 		note = "" // It comes with it.
+	case plain && linenote.Has(item.Description, strings.Fields(food)): // It may be one of a choice.
+		note = order.Note("with " + food)
 	case plain && r.madeWith(item, food) != nil:
 		l, note = r.moved(l, r.madeWith(item, food)), ""
 	case !r.book.Allows(item, note): // It would be more food.

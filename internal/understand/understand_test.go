@@ -141,7 +141,11 @@ func showIntent(i order.Intent) string {
 func showLines(lines []order.Line) string {
 	var parts []string
 	for _, l := range lines {
-		parts = append(parts, strings.TrimSpace(fmt.Sprint(l.Quantity, " ", l.SKU, " ", showModifiers(l.Modifiers))))
+		text := strings.TrimSpace(fmt.Sprint(l.Quantity, " ", l.SKU, " ", showModifiers(l.Modifiers)))
+		for _, note := range l.Notes {
+			text += fmt.Sprintf(" [%s]", note)
+		}
+		parts = append(parts, text)
 	}
 	return strings.Join(parts, "; ")
 }
