@@ -136,7 +136,7 @@ func (r *reader) affirmedAfterNo() bool {
 // A mere "okay" or "right" also opens other talk, so only words of assent may stand beside it.
 func (r *reader) wavers() bool {
 	talks := func(c chunk) bool { return c.is(cueOrdinary) && !assenting.has(c.word) }
-	if r.demurs() || r.turnedAside || !r.said(cueYes, cueAffirm) && some(r.chunks, talks) {
+	if r.demurs() || r.acknowledges() || r.turnedAside || !r.said(cueYes, cueAffirm) && some(r.chunks, talks) {
 		return true
 	}
 	return some(r.chunks, func(c chunk) bool {

@@ -140,6 +140,8 @@ func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
 		return true
 	case len(said) > 1: // "Lamb tikka" may not be lamb tikka masala, where there is also a chicken tikka.
 		return f.Missing > 0.6 || f.Headless && r.endings[lastOf(said)]
+	case f.Headless && english.Adjective(m.head.word) && len(m.marks) == 0 && r.link == cueBe: // "It is hot" orders no hot soup.
+		return true
 	case r.chunk(m.next-1).span != m.head.span: // "A meatball sub" says what kind of thing it is.
 		return false
 	case !f.Headless && !labelled(f.entry.Category, said) && !m.definite() && alteringWords.in(r.names[f.entry]):

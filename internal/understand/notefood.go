@@ -100,7 +100,10 @@ func (s *spotter) foodNote(l lead, from int, food span, class linenote.Class) (s
 	refusal, sold := order.Note("no "+text), s.soldAs(food)
 	switch {
 	case follows("off") && l.to > l.from:
-		if n.note = refusal; s.word(after.to) != "of" && !beforeFood.has(s.word(after.to)) && !pronouns.has(s.word(after.to)) {
+		if s.word(after.to) == "of" {
+			s.tokens[after.to].Text = "on"
+		}
+		if n.note = refusal; !beforeFood.has(s.word(after.to)) && !pronouns.has(s.word(after.to)) {
 			n.to = after.to // Otherwise it leads on to the item: "off the wrap".
 		}
 		return s.takenOff(n, text, sold)
