@@ -42,7 +42,7 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 	}
 	var given *menu.Menu
 	if c.Menu != "" {
-		if given, err = readMenu(c.Menu, c.options()); err != nil {
+		if given, err = c.readMenu(c.Menu); err != nil {
 			return err
 		}
 	}

@@ -54,7 +54,7 @@ func (c *evalCmd) Run(ctx context.Context) error {
 	if err := app.CheckURL("VOICED_STT_URL", c.STTURL, "ws", "wss"); err != nil {
 		return err
 	}
-	m, err := readMenu(c.Menu, c.options())
+	m, err := c.readMenu(c.Menu)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"voiced/menu"
-	"voiced/menu/importer"
 )
 
 // readFile reads a file of at most limit bytes.
@@ -24,13 +23,15 @@ func readFile(path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
+func readMenu(path string) (*menu.Menu, error) { return spreadsheetFlags{}.readMenu(path) }
+
 // readMenu reads any file that import does.
-func readMenu(path string, o importer.Options) (*menu.Menu, error) {
+func (f spreadsheetFlags) readMenu(path string) (*menu.Menu, error) {
 	data, err := readFile(path, menu.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	return importMenu(path, data, o)
+	return importMenu(path, data, f.options())
 }
 
 // fileError names the file above its faults.

@@ -21,7 +21,7 @@ func (c *menuCheckCmd) menu(ctx context.Context) (*menu.Menu, error) {
 	if c.File == "" {
 		return c.branchMenu(ctx, c.Branch)
 	}
-	return readMenu(c.File, c.options())
+	return c.readMenu(c.File)
 }
 
 func (c *menuCheckCmd) Run(ctx context.Context) error {

@@ -43,14 +43,25 @@ func Sample(m *menu.Menu, n int, seed uint64) []*menu.Item {
 
 // Order asks for an item aloud. The recogniser has the menu's key terms, as on a call.
 func (s Speech) Order(ctx context.Context, agent *dialog.Agent, item *menu.Item) (Trial, error) {
-	var clip bytes.Buffer
-	if err := s.Voice.Synthesize(ctx, &clip, tts.Request{Text: request(cmp.Or(item.Pronunciation, item.Name)) + "."}); err != nil {
-		return Trial{}, fmt.Errorf("say %q: %w", item.Name, err)
+	words := request(cmp.Or(item.Pronunciation, item.Name)) + "."
+	heard, err := s.hear(ctx, words, agent.KeyTerms())
+	for n := 1; n < tries && err != nil && ctx.Err() == nil; n++ {
+		heard, err = s.hear(ctx, words, agent.KeyTerms())
 	}
-	heard, err := stt.Transcribe(ctx, s.Recognizer, clip.Bytes(), agent.KeyTerms())
 	if err != nil {
-		return Trial{}, fmt.Errorf("recognise %q: %w", item.Name, err)
+		return Trial{}, fmt.Errorf("say %q: %w", item.Name, err)
 	}
 	reply, outcome, err := try(ctx, agent, item.SKU, heard)
 	return Trial{item, heard, reply, outcome}, err
+}
+
+// tries allows for a busy machine, on which speech misses a live call's deadlines.
+const tries = 3
+
+func (s Speech) hear(ctx context.Context, words string, keyTerms []string) (string, error) {
+	var clip bytes.Buffer
+	if err := s.Voice.Synthesize(ctx, &clip, tts.Request{Text: words}); err != nil {
+		return "", err
+	}
+	return stt.Transcribe(ctx, s.Recognizer, clip.Bytes(), keyTerms)
 }
