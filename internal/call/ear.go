@@ -1,6 +1,7 @@
 package call
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"sync"
@@ -18,6 +19,8 @@ const (
 	// A connection that lasted this long worked, even if nobody spoke.
 	provenAfter = 10 * time.Second
 	maxTape     = 60 * audio.Rate
+	// spareTape is the room that is kept once a long turn is over.
+	spareTape = 5 * audio.Rate
 	// quietBatch is just under the longest frame that vendors advise.
 	quietBatch = 240 * time.Millisecond
 )
@@ -33,7 +36,7 @@ type ear struct {
 
 	mu sync.Mutex
 	// Offsets are in bytes since the call began.
-	tape       []byte
+	tape       bytes.Buffer
 	tapeStart  int
 	sent, keep int // audio before both is dropped
 	flushAt    int
@@ -73,22 +76,25 @@ func (e *ear) wakeSender() {
 func (e *ear) hear(frame []byte, keep time.Duration, urgent bool) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.tape = append(e.tape, frame...)
-	end := e.tapeStart + len(e.tape)
+	e.tape.Write(frame)
+	end := e.tapeStart + e.tape.Len()
 	e.keep = max(e.keep, audio.Bytes(keep), end-maxTape/2)
 	if end-e.sent > maxTape {
 		e.sent = e.keep
 		e.drop(failover.ErrMute)
 	}
 	if n := min(e.keep, e.sent) - e.tapeStart; n > 0 {
-		e.tape, e.tapeStart = e.tape[n:], e.tapeStart+n
+		e.tape.Next(n)
+		if e.tapeStart += n; e.tape.Cap() > max(4*e.tape.Len(), spareTape) {
+			e.tape = *bytes.NewBuffer(bytes.Clone(e.tape.Bytes()))
+		}
 	}
 	if urgent || end-e.sent >= audio.Bytes(quietBatch) {
 		e.wakeSender()
 	}
 }
 
-func (e *ear) finalize() { e.change(func() { e.flushAt = e.tapeStart + len(e.tape) }) }
+func (e *ear) finalize() { e.change(func() { e.flushAt = e.tapeStart + e.tape.Len() }) }
 
 // restart replaces the connection with one that starts no earlier than a position.
 // The old one's context ends with the cause.
@@ -148,7 +154,7 @@ func (e *ear) run(ctx context.Context, lost func(error)) {
 // link runs one connection, and reports whether it moved the transcript on.
 func (e *ear) link(ctx context.Context, hangUp context.CancelCauseFunc) (worked bool, err error) {
 	e.mu.Lock()
-	start, epoch := min(e.keep, e.tapeStart+len(e.tape)), e.epoch
+	start, epoch := min(e.keep, e.tapeStart+e.tape.Len()), e.epoch
 	e.sent, e.hangUp = start, hangUp
 	e.mu.Unlock()
 
@@ -192,13 +198,14 @@ func (e *ear) link(ctx context.Context, hangUp context.CancelCauseFunc) (worked 
 }
 
 func (e *ear) send(ctx context.Context, stream stt.Stream, epoch int) error {
+	var chunk []byte
 	for flushed := 0; ; {
 		e.mu.Lock()
 		if e.epoch != epoch {
 			e.mu.Unlock()
 			return nil
 		}
-		chunk := e.tape[e.sent-e.tapeStart:]
+		chunk = append(chunk[:0], e.tape.Bytes()[e.sent-e.tapeStart:]...) // the tape moves once the lock is gone
 		flush := e.flushAt > max(flushed, e.keep)
 		if flush {
 			flushed, chunk = e.flushAt, chunk[:max(e.flushAt-e.sent, 0)]

@@ -41,16 +41,17 @@ type echo struct {
 	gain    float64 // zero with no echo
 }
 
-func amplitude(level float64) float64 { return math.Pow(10, level/20) }
+func amplitude(level float64) float64 { return math.Exp(level * (math.Ln10 / 20)) }
 
 // play notes audio that was queued on the line.
 func (e *echo) play(mulaw []byte) {
-	e.partial = append(e.partial, mulaw...)
-	for len(e.partial) >= audio.FrameBytes {
-		e.queued = append(e.queued, amplitude(audio.Level(e.partial[:audio.FrameBytes])))
-		e.partial = e.partial[audio.FrameBytes:]
+	if len(e.partial) > 0 {
+		mulaw = append(e.partial, mulaw...)
 	}
-	e.partial = slices.Clone(e.partial)
+	for ; len(mulaw) >= audio.FrameBytes; mulaw = mulaw[audio.FrameBytes:] {
+		e.queued = append(e.queued, amplitude(audio.Level(mulaw[:audio.FrameBytes])))
+	}
+	e.partial = slices.Clone(mulaw)
 }
 
 // clear notes that the line's queue is empty.

@@ -103,6 +103,9 @@ type fakeLine struct {
 	echoLag  int
 	room     float64
 	closed   bool
+	// While it is idle it holds events back for four frames, as Twilio's line does.
+	idle bool
+	held []telephony.Event
 
 	queue     []queued
 	out       [][]byte // every frame played
@@ -163,10 +166,31 @@ func (l *fakeLine) ifOpen(do func()) error {
 	return nil
 }
 
-func (l *fakeLine) send(e telephony.Event) { _ = l.ifOpen(func() { l.events <- e }) }
+func (l *fakeLine) send(e telephony.Event) {
+	_ = l.ifOpen(func() {
+		l.held = append(l.held, e)
+		l.flush()
+	})
+}
+
+func (l *fakeLine) Idle(idle bool) {
+	_ = l.ifOpen(func() {
+		if l.idle = idle; !idle {
+			l.flush()
+		}
+	})
+}
+
+func (l *fakeLine) flush() {
+	for _, e := range l.held {
+		l.events <- e
+	}
+	l.held = nil
+}
 
 func (l *fakeLine) hangUp() {
 	_ = l.ifOpen(func() {
+		l.flush()
 		l.closed = true
 		close(l.events)
 	})
@@ -181,7 +205,7 @@ func (l *fakeLine) run() {
 func (l *fakeLine) frame() {
 	for len(l.queue) > 0 && l.queue[0].frame == nil {
 		if l.marks = append(l.marks, l.queue[0].mark); !l.noMarks {
-			l.events <- telephony.Event{Kind: telephony.Played, Text: l.queue[0].mark}
+			l.held = append(l.held, telephony.Event{Kind: telephony.Played, Text: l.queue[0].mark})
 		}
 		l.queue = l.queue[1:]
 	}
@@ -207,7 +231,10 @@ func (l *fakeLine) frame() {
 	}
 	if !l.stalled {
 		echo := l.out[max(len(l.out)-1-l.echoLag, 0)]
-		l.events <- telephony.Event{Kind: telephony.Audio, Audio: l.sounds.mix(own, echo, l.echoGain, l.room)}
+		l.held = append(l.held, telephony.Event{Kind: telephony.Audio, Audio: l.sounds.mix(own, echo, l.echoGain, l.room)})
+	}
+	if !l.idle || len(l.out)%4 == 0 {
+		l.flush()
 	}
 }
 

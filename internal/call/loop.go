@@ -13,7 +13,8 @@ import (
 
 const (
 	// tick drives the deadlines when no audio does.
-	tick = 100 * time.Millisecond
+	tick     = 100 * time.Millisecond
+	idleTick = time.Second
 	// quietSpell is the wait for an answer; longSpell, for one who types or said "hold on".
 	quietSpell = 7 * time.Second
 	longSpell  = time.Minute
@@ -66,7 +67,8 @@ func (l *loop) run(shutdown <-chan struct{}) error {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	events := l.line.Events()
-	stopping := false
+	stopping, wasIdle := false, false
+	lazy, _ := l.line.(idler)
 	l.keyTerms = l.conv.KeyTerms()
 	l.think(l.conv.Greet)
 	for !l.done && l.err == nil {
@@ -101,8 +103,25 @@ func (l *loop) run(shutdown <-chan struct{}) error {
 			return errors.New("the server is stopping")
 		}
 		l.step()
+		if idle := l.idle(); lazy != nil && idle != wasIdle {
+			lazy.Idle(idle)
+			if wasIdle = idle; idle {
+				ticker.Reset(idleTick)
+			} else {
+				ticker.Reset(tick)
+			}
+		}
 	}
 	return l.err
+}
+
+// idler is a line that costs less if it may deliver a few frames at a time.
+type idler interface{ Idle(idle bool) }
+
+// idle says that no decision hangs on the next few frames. While a reply is
+// being queued they are the echo's clock.
+func (l *loop) idle() bool {
+	return l.pos > 0 && !l.turn.open() && !l.detector.stirring() && !l.busy && (l.reply == nil || l.reply.running && l.reply.endSent)
 }
 
 func (l *loop) onEvent(event telephony.Event) {

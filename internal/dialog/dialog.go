@@ -58,6 +58,7 @@ type Dialog struct {
 	cfg    Config
 	branch branch.Snapshot
 	at     atomic.Pointer[position]
+	read   atomic.Pointer[reading]
 	// wary is above zero for the turns just after a card was mentioned.
 	wary atomic.Int32
 }

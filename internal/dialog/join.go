@@ -42,8 +42,7 @@ func (d *Dialog) join(turn Turn) (Turn, orderfsm.State) {
 
 // WeighRest is Weigh for the words of a turn that Continues.
 func (d *Dialog) WeighRest(words string) Completeness {
-	turn, state := d.join(Turn{Words: words, Continues: true})
-	return d.weigh(state, turn.Words)
+	return d.weigh(Turn{Words: words, Continues: true})
 }
 
 // JoinWords joins what was said before and after a pause. A recogniser puts a

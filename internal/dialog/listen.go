@@ -31,13 +31,25 @@ func contextOf(s orderfsm.State) understand.Context {
 }
 
 // Weigh says how finished some words sound. It has no effects.
-func (d *Dialog) Weigh(words string) Completeness { return d.weigh(d.State(), words) }
+func (d *Dialog) Weigh(words string) Completeness { return d.weigh(Turn{Words: words}) }
 
-func (d *Dialog) weigh(state orderfsm.State, words string) Completeness {
+// reading is what the parser made of a turn while it was weighed, which is nearly always the turn that follows.
+type reading struct {
+	at      *position
+	words   string
+	joined  bool
+	intents []order.Intent
+}
+
+func (d *Dialog) weigh(turn Turn) Completeness {
+	at := d.at.Load() // first, so that a step which lands meanwhile makes the reading stale
+	turn, state := d.join(turn)
+	words := turn.Words
 	if state.Asked.Kind == order.AskMessage {
 		return Unfinished // people pause in a message
 	}
-	weight := d.cfg.Agent.parser.Weigh(words, contextOf(state))
+	weight, intents := d.cfg.Agent.parser.WeighAndParse(words, contextOf(state))
+	d.read.Store(&reading{at, words, turn.Continues, intents})
 	if (weight == Complete || weight == Unplaced) && mayGoOn(words, state.Asked.Kind) {
 		weight = Open
 	}
@@ -45,7 +57,7 @@ func (d *Dialog) weigh(state orderfsm.State, words string) Completeness {
 		return weight
 	}
 	if weight != Unfinished && weight != Backchannel {
-		d.warm(words, contextOf(state))
+		d.warm(understand.Hearing{Words: words, Context: contextOf(state), Intents: slices.Clone(intents)})
 	}
 	return weight
 }
@@ -69,7 +81,11 @@ func (d *Dialog) understand(ctx context.Context, state orderfsm.State, turn Turn
 		h.Intents = []order.Intent{{Kind: order.IntentMessage, Words: order.Private{Text: h.Words}}}
 		return h
 	}
-	h.Intents = parser.Parse(h.Words, h.Context)
+	if r := d.read.Swap(nil); r != nil && r.at == d.at.Load() && r.words == h.Words && r.joined == turn.Continues {
+		h.Intents = r.intents
+	} else {
+		h.Intents = parser.Parse(h.Words, h.Context)
+	}
 	if h.Context.Asked.Kind == order.AskPerson && slices.ContainsFunc(h.Intents, goesOn) {
 		// The caller passed over the offer of a person, and went back to the
 		// order. A yes in there is then no answer to either question.

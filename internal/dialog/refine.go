@@ -17,14 +17,7 @@ type Refiner interface {
 	Refine(ctx context.Context, h understand.Hearing) understand.Hearing
 }
 
-func (d *Dialog) warm(words string, c understand.Context) {
-	if len(d.cfg.Refiners) == 0 {
-		return
-	}
-	h := understand.Hearing{Words: words, Context: c, Intents: d.cfg.Agent.parser.Parse(words, c)}
-	if h.Personal() {
-		return
-	}
+func (d *Dialog) warm(h understand.Hearing) {
 	for _, r := range d.cfg.Refiners {
 		r.Warm(h)
 	}

@@ -12,7 +12,10 @@ var everydayTerms = []string{"yes", "no", "that's all", "extra", "without", "a l
 
 // KeyTerms lists phrases for the recogniser to favour, the most useful first:
 // a few everyday ones, then the names that bring a new word, then the other names.
-func (p *Parser) KeyTerms() []string {
+// The list is shared, and must not be changed.
+func (p *Parser) KeyTerms() []string { return p.keyTerms }
+
+func (p *Parser) listKeyTerms() []string {
 	var names, aliases []string
 	for _, item := range p.menu.Items {
 		names, aliases = append(names, item.Name), append(aliases, item.Aliases...)

@@ -45,10 +45,15 @@ type Parser struct {
 	menu  *menu.Menu
 	index *retrieval.Index
 	catalog
+	keyTerms []string
 }
 
 // New builds the indexes of a menu.
-func New(m *menu.Menu) *Parser { return &Parser{m, retrieval.New(m), newCatalog(m)} }
+func New(m *menu.Menu) *Parser {
+	p := &Parser{menu: m, index: retrieval.New(m), catalog: newCatalog(m)}
+	p.keyTerms = slices.Clip(p.listKeyTerms())
+	return p
+}
 
 // Context is what a turn's words may refer to.
 type Context struct {

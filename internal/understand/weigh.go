@@ -29,13 +29,24 @@ const longestBackchannel = 3
 
 // Weigh says how finished the words sound. They may be a partial transcript.
 func (p *Parser) Weigh(words string, c Context) Completeness {
+	weight, _ := p.WeighAndParse(words, c)
+	return weight
+}
+
+// WeighAndParse is Weigh and Parse for the price of one.
+func (p *Parser) WeighAndParse(words string, c Context) (Completeness, []order.Intent) {
 	if tooLong(words) {
-		return Complete
+		return Complete, p.Parse(words, c)
 	}
 	tokens := english.Tokenize(words)
 	if len(tokens) == 0 {
-		return Open
+		return Open, p.Parse(words, c)
 	}
+	intents, r := p.parse(words, c)
+	return p.weigh(tokens, c, intents, r), intents
+}
+
+func (p *Parser) weigh(tokens []english.Token, c Context, intents []order.Intent, r *reader) Completeness {
 	last := lastOf(tokens)
 	switch {
 	case english.Filler(last.Text):
@@ -43,7 +54,6 @@ func (p *Parser) Weigh(words string, c Context) Completeness {
 	case len(tokens) <= longestBackchannel && every(tokens, func(t english.Token) bool { return backchannels.has(t.Text) }):
 		return Backchannel
 	}
-	intents, r := p.parse(words, c)
 	has := func(kinds ...order.IntentKind) bool {
 		return some(intents, func(i order.Intent) bool { return slices.Contains(kinds, i.Kind) })
 	}

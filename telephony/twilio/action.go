@@ -45,6 +45,9 @@ func (l line) Transfer(ctx context.Context, number string) error {
 	return l.end(ending{deliberate: true, transferTo: number})
 }
 
+// Idle lets events come a few frames at a time, while the call waits for none of them.
+func (l line) Idle(idle bool) { l.socket.Idle(idle) }
+
 // Release implements telephony.Releaser.
 func (l line) Release() { _ = l.end(ending{}) } // It fails only if the stream has ended already.
 

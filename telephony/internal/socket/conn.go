@@ -30,8 +30,9 @@ func (v Violation) Error() string { return string(v) }
 
 // Conn is an accepted WebSocket.
 type Conn struct {
-	ws  *websocket.Conn
-	buf bytes.Buffer
+	ws    *websocket.Conn
+	paced *pacedConn
+	buf   bytes.Buffer
 }
 
 var writeBuffers sync.Pool
@@ -41,19 +42,20 @@ var writeBuffers sync.Pool
 func Accept(w http.ResponseWriter, r *http.Request, anyOrigin bool) (*Conn, error) {
 	upgrader := websocket.Upgrader{
 		HandshakeTimeout: writeTimeout,
-		ReadBufferSize:   2048,
+		ReadBufferSize:   4096,
 		WriteBufferSize:  2 * chunkBytes,
 		WriteBufferPool:  &writeBuffers,
 	}
 	if anyOrigin {
 		upgrader.CheckOrigin = func(*http.Request) bool { return true }
 	}
-	ws, err := upgrader.Upgrade(w, r, nil)
+	paced := &pacedConn{rouse: make(chan struct{}, 1)}
+	ws, err := upgrader.Upgrade(pacing{w, paced}, r, nil)
 	if err != nil {
 		return nil, err
 	}
 	ws.SetReadLimit(MaxMessage)
-	return &Conn{ws: ws}, nil
+	return &Conn{ws: ws, paced: paced}, nil
 }
 
 // ReadBefore returns the next message, which is valid until the next read. It

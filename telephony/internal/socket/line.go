@@ -141,6 +141,7 @@ func (l *Line) end(cause error, first func()) bool {
 
 func (l *Line) endLocked(cause error) {
 	l.ended, l.cause = true, cause
+	l.Idle(false)
 	if cause != nil {
 		l.queue = nil
 	}
