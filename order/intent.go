@@ -119,6 +119,9 @@ const (
 	IntentSameAddress IntentKind = "same_address"
 	// IntentTime has in When the time that the order is wanted for.
 	IntentTime IntentKind = "time"
+	// IntentOtherAddress and IntentOtherTime want to change one, and do not yet say to what.
+	IntentOtherAddress IntentKind = "other_address"
+	IntentOtherTime    IntentKind = "other_time"
 	// IntentNote has in Words a note for the kitchen or the driver, about the whole order.
 	IntentNote IntentKind = "note"
 	// IntentTexts asks for text messages about the order, and IntentNoTexts for none.

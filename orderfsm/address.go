@@ -13,6 +13,8 @@ func (st *step) deliver(plan *order.Plan, intent order.Intent) {
 	}
 	plan.Way = order.WayDelivery
 	switch was := st.Plan; intent.Kind {
+	case order.IntentOtherAddress:
+		forgetAddress(plan)
 	case order.IntentSameAddress:
 		switch saved := st.in.Saved; {
 		case saved != nil:

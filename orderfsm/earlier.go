@@ -13,6 +13,7 @@ const maxClaims = 2
 // changes are the intents that may change an order.
 var changes = []order.IntentKind{
 	order.IntentEdit, order.IntentClarify, order.IntentPickup, order.IntentDelivery, order.IntentAddress, order.IntentTime, order.IntentNote,
+	order.IntentOtherAddress, order.IntentOtherTime,
 }
 
 // claim is a caller's attempt to show that an order is theirs.
@@ -70,7 +71,7 @@ func (st *step) earlierTurn() bool {
 	case st.said(order.IntentStatus):
 		st.emit(order.Event{Kind: order.EventClaimed, Wish: order.IntentStatus, Number: st.number()})
 	case ours && asked == order.AskEarlier && !st.said(order.IntentNewOrder, order.IntentNo, order.IntentEdit, order.IntentClarify, order.IntentUsual) &&
-		st.said(order.IntentTime, order.IntentNote, order.IntentAddress):
+		st.said(order.IntentTime, order.IntentNote, order.IntentAddress, order.IntentOtherAddress, order.IntentOtherTime):
 		return st.wish(order.IntentEarlier) // "can you make it seven?"
 	case st.greeted && st.said(order.IntentNo, order.IntentNewOrder, order.IntentEdit, order.IntentClarify, order.IntentOffMenu, order.IntentUsual):
 		st.note(order.EventPassed)
@@ -188,7 +189,7 @@ func (st *step) adoptOrder(wish order.IntentKind) bool {
 	switch {
 	case wish == order.IntentCancel:
 		st.ask(order.Question{Kind: order.AskCancel})
-	case len(added) == 0 && len(st.doubts) == 0 && st.Stands(st.State) && !st.said(changes...):
+	case len(added) == 0 && len(st.doubts) == 0 && st.Stands(st.State) && !st.Plan.Untimed && !st.said(changes...):
 		st.ask(order.Question{Kind: order.AskChange})
 	default:
 		for _, line := range added {

@@ -1,6 +1,10 @@
 package orderfsm
 
-import "voiced/order"
+import (
+	"slices"
+
+	"voiced/order"
+)
 
 // takeTerms notes the branch's rules, if the input brings new ones.
 func (st *step) takeTerms() {
@@ -22,12 +26,14 @@ func (st *step) planTurn() {
 		switch intent.Kind {
 		case order.IntentPickup:
 			plan.Way = order.WayPickup
-		case order.IntentDelivery, order.IntentAddress, order.IntentPostcode, order.IntentSameAddress:
+		case order.IntentDelivery, order.IntentAddress, order.IntentPostcode, order.IntentSameAddress, order.IntentOtherAddress:
 			st.deliver(&plan, intent)
 		case order.IntentTime:
 			if day := intent.When.Day; intent.When == (order.When{Day: day}) {
 				plan.Untimed, plan.Day, plan.Offer = true, day, order.Slot{}
 			}
+		case order.IntentOtherTime:
+			plan.Untimed, plan.Offer = true, order.Slot{}
 		case order.IntentNote:
 			plan.Note = intent.Words
 		case order.IntentTexts:
@@ -89,7 +95,7 @@ func (st *step) answerPlan(plan *order.Plan) bool {
 	return true
 }
 
-// planChange is the last change of a time or a note, while an undo would mean it.
+// planChange is the last change of the handover or a note, while an undo would mean it.
 type planChange struct {
 	was  order.Plan
 	turn int
@@ -100,12 +106,15 @@ type planChange struct {
 // undoPlan takes back that change, if the turn asks.
 func (st *step) undoPlan() {
 	change := st.planChange
-	if change == nil || !st.said(order.IntentUndo) || st.said(order.IntentTime, order.IntentNote) {
+	if !st.said(order.IntentUndo) || st.said(order.IntentPickup, order.IntentDelivery, order.IntentAddress, order.IntentTime, order.IntentNote) {
 		return
 	}
-	plan := st.Plan
-	plan.Note, plan.SavedNote = change.was.Note, change.was.SavedNote
-	settleTime(&plan, change.was.At)
+	if p := st.Placed; p != nil && len(st.undo) == 0 && st.Plan != p.plan { // however many turns it took
+		change = &planChange{was: p.plan}
+	} else if change == nil {
+		return
+	}
+	plan := change.was
 	st.emit(order.Event{Kind: order.EventPlanned, Plan: &plan, Wish: order.IntentUndo})
 	if !change.cartToo {
 		st.forget(order.IntentUndo)
@@ -116,7 +125,9 @@ func (s *State) planned(e order.Event) {
 	switch old := s.Plan; {
 	case e.Wish == order.IntentUndo:
 		s.planChange = nil
-	case e.Plan.Note.Ref != old.Note.Ref || !e.Plan.At.Equal(old.At):
+	case e.Plan.Texts != old.Texts: // which no undo of something else may take back
+		s.planChange = nil
+	case !slices.Equal(planParts(*e.Plan), planParts(old)):
 		s.planChange = &planChange{was: old, turn: s.turns}
 	}
 	s.Plan, s.stalls = *e.Plan, 0

@@ -11,7 +11,7 @@ import (
 // else?". So it never follows a no to that, or a "that's all".
 func (st *step) upsell() (order.Question, bool) {
 	if len(st.Terms.Upsells) == 0 || st.upsold || st.Placed != nil || len(st.Allergies) > 0 ||
-		!st.did(order.EventEdited) || st.did(order.EventRefused) || st.said(order.IntentNo) || len(st.Cart) < len(st.before.Cart) {
+		!st.did(order.EventEdited, order.EventPlanned) || st.did(order.EventRefused) || st.said(order.IntentNo) || len(st.Cart) < len(st.before.Cart) {
 		return order.Question{}, false
 	}
 	for _, u := range st.Terms.Upsells {

@@ -124,6 +124,9 @@ func (d *Dialog) slot(before, after orderfsm.State, in order.Input) *order.Slot 
 	case asked && when.Now && in.Closed && after.Terms.Opens.IsZero() && len(before.Cart) > 0:
 		return &order.Slot{} // begun before closing
 	case asked:
+		if when.Now && !after.Terms.Opens.IsZero() {
+			when = order.When{Opening: true, Day: when.Day}
+		}
 		fit = d.branch.Resolve(when, in.At, d.lead(plan))
 	case plan.At.IsZero() || plan.Offer.Miss != "" || plan.Untimed || after.KeepsHandover():
 		return nil

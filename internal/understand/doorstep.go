@@ -29,6 +29,8 @@ type doorstep struct {
 // takeAddress takes out an address, a postcode, or a correction to either.
 func (h *handover) takeAddress() {
 	asked := h.asked(order.AskAddress, order.AskAddressRight, order.AskPostcode)
+	// Pickup may be on offer for a postcode that was misheard.
+	asked = asked || h.asked(order.AskPickup) && some(h.tokens, func(tok english.Token) bool { return tok.Number >= 0 })
 	if !asked && !some(h.phrases, func(p hit) bool { return p.kind == "address" || p.kind == "postcode" }) && !some(h.tokens, marksAddress) {
 		return
 	}
@@ -43,7 +45,7 @@ func (h *handover) takeAddress() {
 		if h.isTaken(from) || !introduced && !coded && (!asked || !h.opens(from)) && !h.mayBeginAddress(from) || !h.meant(from) {
 			continue
 		}
-		d := doorstep{handover: h, known: known, coded: h.asked(order.AskPostcode)}
+		d := doorstep{handover: h, known: known, coded: h.asked(order.AskPostcode) || asked && h.asked(order.AskPickup)}
 		d.expected = asked && h.opens(from) || introduced && (intro.detail == "" || asked)
 		d.repairing = h.asked(order.AskAddressRight) || asked && h.word(from-1) == "no"
 		end := d.read(max(from, intro.to))

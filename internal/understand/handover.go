@@ -36,8 +36,10 @@ func (t *turn) takeHandover(phrases hits) {
 	h := handover{turn: t, phrases: phrases}
 	h.takeSameAddress()
 	h.takeAddress()
+	h.takeChange(order.IntentOtherAddress, order.IntentAddress, order.IntentPostcode, order.IntentSameAddress)
 	h.takeMode()
 	h.takeTime()
+	h.takeChange(order.IntentOtherTime, order.IntentTime)
 	h.takeUsual()
 	h.takeTexts()
 	h.takeIdiom()
@@ -189,12 +191,26 @@ func (h *handover) denies(p hit) bool {
 func (h *handover) takeSameAddress() {
 	for _, p := range h.phrases.of("same_address") {
 		if (p.detail != "asked" || h.asked(order.AskAddress)) && h.meant(p.from) && h.word(p.from-1) != "not" {
-			if h.word(p.from-1) == "to" || h.word(p.from-1) == "at" {
+			if at := slices.IndexFunc(h.phrases, func(o hit) bool { return o.kind == "address" && o.to == p.from }); at >= 0 {
+				p.from = h.phrases[at].from
+			} else if h.word(p.from-1) == "to" || h.word(p.from-1) == "at" {
 				p.from--
 			}
 			h.take(p.span, order.Intent{Kind: order.IntentSameAddress})
 			return
 		}
+	}
+}
+
+// takeChange takes out "the address is wrong" and its like. It is an intent only if the turn does not give what is right.
+func (h *handover) takeChange(kind order.IntentKind, givers ...order.IntentKind) {
+	p, ok := h.phrases.first(string(kind))
+	if !ok || !h.meant(p.from) || h.word(p.from-1) == "not" {
+		return
+	}
+	h.take(p.span)
+	if !some(h.found, func(i order.Intent) bool { return slices.Contains(givers, i.Kind) }) {
+		h.found = append(h.found, order.Intent{Kind: kind})
 	}
 }
 
