@@ -16,7 +16,7 @@ func (w *writer) echo() {
 	case w.has(order.EventCleared) && w.After.Ending == "" && w.After.Asked.Kind != order.AskCancel:
 		said = append(said, "I've cleared the order")
 	case w.has(order.EventUndone):
-		said = append(said, "I've taken that back")
+		said = append(said, takenBack)
 	}
 	if !w.has(order.EventReadBack) { // which says it all again
 		said = append(said, w.edits()...)

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -19,11 +20,28 @@ const (
 // plan says what the turn changed in the plan, unless the read-back is about to.
 func (w *writer) plan() {
 	was, now := w.Before.Plan, w.After.Plan
-	if !w.has(order.EventPlanned) || w.has(order.EventReadBack) {
-		return
-	}
 	if w.has(order.EventAdopted) {
 		was = w.After.Earlier.Plan
+	}
+	undone := slices.ContainsFunc(w.Events, func(e order.Event) bool { return e.Kind == order.EventPlanned && e.Wish == order.IntentUndo })
+	switch {
+	case !w.has(order.EventPlanned):
+		return
+	case undone && w.Stands:
+		w.say(notChanged)
+		return
+	case undone && !w.has(order.EventUndone):
+		w.say(takenBack)
+	case now.Texts == was.Texts || w.Before.Asked.Kind == order.AskTexts || undone:
+	case w.After.Placed != nil && !w.Stands:
+		w.say(textsChange)
+	case now.Texts == order.ConsentGiven:
+		w.say(willText)
+	default:
+		w.say(wontText)
+	}
+	if w.has(order.EventReadBack) {
+		return
 	}
 	switch {
 	case now.Way == order.WayPickup && was.Way != now.Way && w.After.Terms.Delivers:
@@ -43,15 +61,8 @@ func (w *writer) plan() {
 	default:
 		w.say(timeIs + " " + w.moment(now.At, ""))
 	}
-	switch added := strings.TrimPrefix(now.Note.Text, was.Note.Text); {
-	case now.Note == was.Note || w.has(order.EventCleared) && now.Note.IsZero():
-	case len(now.Note.Text) < len(was.Note.Text):
-		w.say(noteDropped)
-	default:
-		w.confide(noteIs + ", " + plain(added))
-	}
-	if now.Texts != was.Texts && w.Before.Asked.Kind != order.AskTexts {
-		w.say(map[order.Consent]string{order.ConsentGiven: willText, order.ConsentRefused: wontText}[now.Texts])
+	if len(now.Note.Text) > len(was.Note.Text) {
+		w.confide(noteIs + ", " + plain(strings.TrimPrefix(now.Note.Text, was.Note.Text)))
 	}
 }
 
@@ -198,7 +209,7 @@ func (w *writer) moment(t time.Time, at string) string {
 // moment says a time with its day. Today's has no day, and starts with at.
 func moment(t, now time.Time, at string) string {
 	day := DayOf(t, now)
-	if day == "" {
+	if day == "" || t.Hour() < 4 && t.Sub(now) < 8*time.Hour { // the small hours are still tonight
 		return at + Clock(t)
 	}
 	if at == "" {
