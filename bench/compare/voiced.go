@@ -44,9 +44,7 @@ func (t *trial) storedOrders(ctx context.Context) error {
 }
 
 func (t *trial) standInVoiced(ctx context.Context, limit int) error {
-	return t.startVoiced(ctx, t.Core,
-		"VOICED_STT_URL=ws://"+t.vendors+standin.STTPath, "VOICED_TTS_URL=ws://"+t.vendors+standin.TTSPath,
-		"VOICED_LLM_URL=http://"+t.vendors+standin.LLMPath, "VOICED_LLM_MODEL=stand-in", fmt.Sprint("VOICED_MAX_CALLS=", limit))
+	return t.startVoiced(ctx, t.Core, append(standin.Settings(t.vendors), fmt.Sprint("VOICED_MAX_CALLS=", limit))...)
 }
 
 // allLocal has Whisper and Piper inside voiced, on both cores. A second speech server says the callers' lines before the run.

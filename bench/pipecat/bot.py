@@ -3,6 +3,7 @@
 import argparse
 import copy
 import functools
+import os
 import sys
 from dataclasses import dataclass
 from typing import Any
@@ -97,13 +98,15 @@ async def converse(socket: WebSocket, stream_sid: str, settings: Settings) -> No
     latency: dict[str, Any] = {"ttfs_p99_latency": 0.1} if settings.tuned else {}
     stt = deepgram.DeepgramSTTService(api_key=KEY, base_url=f"ws://{settings.vendors}", **latency)
     llm = (SharedClientLLM if settings.tuned else OpenAILLMService)(
-        api_key=KEY, base_url=f"http://{settings.vendors}/v1", settings=OpenAILLMService.Settings(model=KEY)
+        api_key=KEY,
+        base_url=f"http://{settings.vendors}/v1",
+        settings=OpenAILLMService.Settings(model=KEY, system_instruction=PROMPT),
     )
     tts = CartesiaTTSService(
         api_key=KEY, url=f"ws://{settings.vendors}/tts/websocket", settings=CartesiaTTSService.Settings(voice=KEY)
     )
     context = LLMContextAggregatorPair(
-        LLMContext([{"role": "system", "content": PROMPT}]), user_params=turn_taking(settings.tuned)
+        LLMContext([{"role": "user", "content": "Hello."}]), user_params=turn_taking(settings.tuned)
     )
     worker = PipelineWorker(
         Pipeline([transport.input(), stt, context.user(), llm, tts, transport.output(), context.assistant()]),
@@ -153,7 +156,7 @@ def main() -> None:
     settings = Settings(**vars(parser.parse_args()))
 
     logger.remove()
-    logger.add(sys.stderr, level="WARNING")
+    logger.add(sys.stderr, level=os.environ.get("BENCH_PIPECAT_LOG", "WARNING"))
     restrict_deepgram(share=settings.tuned)
     host, port = settings.listen.rsplit(":", 1)
     uvicorn.run(server(settings), host=host, port=int(port), log_level="warning")

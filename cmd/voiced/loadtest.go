@@ -88,7 +88,9 @@ func (c *loadtestCmd) run(ctx context.Context, out io.Writer, progress func(load
 	} else {
 		_, err = once(ctx, c.Calls)
 	}
-	if len(all.Runs) == 0 {
+	if errors.Is(err, load.ErrVendors) {
+		return fmt.Errorf("%w; use --speech, or start the server with\n  %s", err, strings.Join(standin.Settings(c.Vendors), "\n  "))
+	} else if len(all.Runs) == 0 {
 		return err
 	}
 	if err := errors.Join(err, all.Save(files)); err != nil {

@@ -1,15 +1,23 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 )
+
+// ErrVendors is for a server that does not seem to use the stand-in vendors.
+var ErrVendors = errors.New("the stand-in's voice was not heard")
+
+// legible matches the start of a greeting, and not the stray tags that real speech has.
+var legible = regexp.MustCompile(`^[A-Za-z,.']+ [A-Za-z]`)
 
 // trial makes one call that says nothing, and checks that it reached the test
 // branch, and the voice that the callers can read. A server's settings can send
@@ -29,12 +37,12 @@ func (r *run) trial(ctx context.Context) error {
 		return ctx.Err()
 	}
 	switch outcome, why := c.outcome(); {
-	case outcome == Failed:
-		return errors.New(why)
-	case outcome != CutShort:
+	case c.refused:
 		return errors.New("it was turned away")
-	case r.speech == nil && !strings.Contains(strings.Join(c.transcript, " "), " "):
-		return errors.New("its voice was not the stand-in's: start the server with the stand-in vendors' addresses, or use real speech")
+	case c.err == nil && r.speech == nil && !legible.MatchString(strings.Join(c.transcript, "")):
+		return ErrVendors
+	case outcome != CutShort:
+		return errors.New(cmp.Or(why, "it was put through to staff"))
 	case r.cfg.Target.Bare:
 		return nil
 	}

@@ -24,7 +24,7 @@ const (
 
 	// charFrames gives about 180 words a minute. People slow down by tailFrames as they finish.
 	charFrames = 3
-	tailFrames = 6
+	tailFrames = 9
 	// loudLevel, in dBFS, keeps out the dips that a detector could take for the end of a turn.
 	loudLevel = -27
 )

@@ -25,12 +25,13 @@ const (
 )
 
 type speakRequest struct {
-	ContextID    string `json:"context_id"`
-	ModelID      string `json:"model_id"`
-	Transcript   string `json:"transcript"`
-	Continue     bool   `json:"continue"`
-	Cancel       bool   `json:"cancel"`
-	Timestamps   bool   `json:"add_timestamps"`
+	ContextID    string              `json:"context_id"`
+	ModelID      string              `json:"model_id"`
+	Voice        struct{ ID string } `json:"voice"`
+	Transcript   string              `json:"transcript"`
+	Continue     bool                `json:"continue"`
+	Cancel       bool                `json:"cancel"`
+	Timestamps   bool                `json:"add_timestamps"`
 	OutputFormat struct {
 		Encoding   string `json:"encoding"`
 		SampleRate int    `json:"sample_rate"`
@@ -76,6 +77,8 @@ func (s *speakSocket) take(r speakRequest) (fault string) {
 		return "" // what is being made streams to its end
 	case r.ContextID == "" || r.ModelID == "":
 		return "context_id and model_id are required"
+	case r.Voice.ID != VoiceID:
+		return "the only voice is " + VoiceID
 	case format.SampleRate != audio.Rate || format.Encoding != "pcm_mulaw" && format.Encoding != "pcm_s16le":
 		return "the stand-in makes only pcm_mulaw or pcm_s16le, at 8000 Hz"
 	case len(r.Transcript) > 5000:

@@ -22,6 +22,17 @@ const (
 	LLMPath = "/v1"
 )
 
+// VoiceID is the only voice, so that no server caches its audio under a real voice's name.
+const VoiceID = "stand-in"
+
+// Settings returns the variables that make voiced use stand-ins at an address.
+func Settings(address string) []string {
+	return []string{
+		"VOICED_STT_URL=ws://" + address + STTPath, "VOICED_TTS_URL=ws://" + address + TTSPath, "VOICED_TTS_VOICE=" + VoiceID,
+		"VOICED_LLM_URL=http://" + address + LLMPath, "VOICED_LLM_MODEL=stand-in",
+	}
+}
+
 // Config is how slow and how limited the vendors are.
 type Config struct {
 	// STT runs from the last speech that arrived to its final, LLM to the first token, and TTS to the first audio.
