@@ -40,8 +40,9 @@ func (r *reading) aboutDelivery() []string {
 		return []string{"Yes, we deliver there.", r.deliveryFee(zones), r.deliveryMinimum(zones)}
 	case postcode != "":
 		return []string{"Sorry, we don't deliver there, but you can order for pickup."}
-	case r.Topic == order.TopicPayment:
-		return nil
+	case r.Topic == order.TopicPayment || topicNames[order.TopicPayment].hasAny(r.terms):
+		r.Topic, r.Plan.Way = order.TopicPayment, order.WayDelivery
+		return r.aboutBranch()
 	case r.says("minimum", "spend", "at least"):
 		return []string{r.deliveryMinimum(zones)}
 	case r.asksPrice() || r.says("fee", "fees", "charge", "free", "how much"):
@@ -50,10 +51,12 @@ func (r *reading) aboutDelivery() []string {
 		return nil
 	case r.Topic == order.TopicWait || r.says("how long"):
 		return []string{r.deliveryTime(zones)}
-	case r.Topic == order.TopicHours || r.says("how late", "until"):
-		return r.hours()
-	case r.says("where", "far", "area", "areas", "zip", "postcode", "postcodes", "radius", "range", "deliver to", "deliver in") || r.strange():
+	case r.Topic == order.TopicHours || r.daysNamed() != nil || r.says("what time", "when", "late", "until", "after", "at", "now", "still", "today", "tonight"):
+		return append([]string{"We deliver whenever we're open."}, r.hours()...)
+	case r.says("where", "far", "area", "areas", "zip", "postcode", "postcodes", "radius", "range", "deliver to", "deliver in"):
 		return []string{r.deliveryArea()}
+	case !r.onlyAbout(nil, aroundDelivery): // "Do you deliver on Christmas?" gets no yes.
+		return []string{"We do deliver, but I don't know about that.", askPerson}
 	}
 	return []string{"Yes, we deliver.", r.deliveryFee(zones), r.deliveryMinimum(zones)}
 }
@@ -68,6 +71,9 @@ var (
 func (r *reading) postcode() (found string) {
 	code := ""
 	for _, word := range slices.Backward(r.words) {
+		if code == "" && slices.Contains([]string{"please", "thanks", "area", "zip", "code"}, word) {
+			continue
+		}
 		if !codePart.MatchString(word) || word == "to" || word == "in" || word == "is" || word == "at" {
 			break
 		}

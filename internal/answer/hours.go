@@ -206,7 +206,7 @@ func (r *reading) tellHolidays(days []time.Time) (said []string) {
 		if n == 1 {
 			said = append(said, r.hoursOn(days[0]))
 		} else {
-			said = append(said, openOn("each day from "+dateName(days[0])+" to "+dateName(days[n-1]), first.Open, first.Name))
+			said = append(said, openOn("the days from "+dateName(days[0])+" to "+dateName(days[n-1]), first.Open, first.Name))
 		}
 		days = days[n:]
 	}
@@ -239,11 +239,13 @@ func (r *reading) aboutLastOrders() []string {
 	if !asked || len(r.Branch.Hours) == 0 || minutes == 0 && r.titled(r.rest()) {
 		return nil
 	}
-	rule := "We take orders until we close."
-	if minutes > 0 {
-		rule = "We take the last order " + phrase.Number(minutes) + " minutes before we close."
+	switch {
+	case r.Branch.OpenAt(r.Now) && r.daysNamed() == nil: // Today's hours say it.
+		return r.hours()
+	case minutes == 0:
+		return append(r.hours(), "We take orders until we close.")
 	}
-	return append(r.hours(), rule)
+	return append(r.hours(), "We take the last order "+phrase.Number(minutes)+" minutes before we close.")
 }
 
 var aroundMealtime = termsOf("hour time until start end stop finish late early begin serve long day")

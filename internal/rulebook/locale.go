@@ -134,7 +134,7 @@ func (l Locale) category(text string) (string, error) {
 	return "", fmt.Errorf("the menu has no category %.60q", text)
 }
 
-// sku finds an item by its SKU or its name.
+// sku finds an item by its SKU, its name or else an alias.
 func (l Locale) sku(text string) (string, error) {
 	if l.Menu == nil {
 		return "", errNoMenu
@@ -142,11 +142,17 @@ func (l Locale) sku(text string) (string, error) {
 	if l.Menu.Item(text) != nil {
 		return text, nil
 	}
-	var skus []string
+	var skus, byAlias []string
+	same := func(name string) bool { return strings.EqualFold(name, text) }
 	for _, item := range l.Menu.Items {
-		if strings.EqualFold(item.Name, text) || strings.EqualFold(item.SKU, text) {
+		if same(item.Name) || same(item.SKU) {
 			skus = append(skus, item.SKU)
+		} else if slices.ContainsFunc(item.Aliases, same) {
+			byAlias = append(byAlias, item.SKU)
 		}
+	}
+	if skus == nil {
+		skus = byAlias
 	}
 	switch len(skus) {
 	case 0:
