@@ -8,12 +8,13 @@ import (
 
 	"voiced/internal/app"
 	"voiced/internal/courier"
+	"voiced/internal/printer"
 	"voiced/internal/store"
 	"voiced/kitchen/delivery"
 )
 
 type receiverCmd struct {
-	Add    receiverAddCmd    `cmd:"" help:"Send a branch's orders to a webhook from now on."`
+	Add    receiverAddCmd    `cmd:"" help:"Send a branch's orders to a webhook, a printer or another receiver from now on."`
 	List   receiverListCmd   `cmd:"" help:"List a branch's receivers."`
 	Remove receiverRemoveCmd `cmd:"" help:"Stop sending to a receiver, and erase its secret."`
 	Test   receiverTestCmd   `cmd:"" help:"Send a receiver one test message."`
@@ -50,8 +51,8 @@ func (f courierFlags) withReceivers(ctx context.Context, work func(*store.Store,
 
 type receiverAddCmd struct {
 	Name            string            `arg:"" help:"What staff call it, such as pos."`
-	Address         string            `arg:"" help:"Where it is: for a webhook, its URL."`
-	Kind            string            `env:"VOICED_RECEIVER_KIND" default:"webhook" help:"Its kind."`
+	Address         string            `arg:"" optional:"" help:"Where it is: a webhook's URL, or a printer's host. A print relay has none."`
+	Kind            string            `env:"VOICED_RECEIVER_KIND" default:"webhook" help:"Its kind, such as webhook, printer or print-relay."`
 	Secret          string            `env:"VOICED_RECEIVER_SECRET" placeholder:"SECRET" help:"Its secret, best given by the variable. If absent, one is made and printed once."`
 	Option          map[string]string `env:"VOICED_RECEIVER_OPTION" placeholder:"NAME=VALUE" help:"A setting of its kind."`
 	Deduplicates    bool              `env:"VOICED_RECEIVER_DEDUPLICATES" help:"It makes one ticket however often a key is sent, so a lost reply can be retried."`
@@ -72,6 +73,9 @@ func (c *receiverAddCmd) Run(ctx context.Context) error {
 		}
 		fmt.Fprintf(os.Stderr, "The orders of %s now go to %s. Try it with `voiced receiver test %[2]s`.\n", c.Branch, c.Name)
 		if made != "" {
+			if c.Kind == printer.RelayKind().Name {
+				fmt.Fprintln(os.Stderr, "First run `voiced print-relay --url URL --printer HOST` in the restaurant, with VOICED_RELAY_TOKEN set to its secret.")
+			}
 			fmt.Fprintln(os.Stderr, "Give it this secret, which cannot be shown again:")
 			_, err = fmt.Println(made)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"voiced/internal/courier"
 	"voiced/internal/egress"
+	"voiced/internal/printer"
 	"voiced/internal/secret"
 	"voiced/internal/sms"
 	"voiced/internal/squarepos"
@@ -22,6 +23,8 @@ import (
 func receiverKinds() []delivery.Kind {
 	return []delivery.Kind{
 		webhook.Kind(),
+		printer.Kind(),
+		printer.RelayKind(),
 		sms.Kind(),
 		squarepos.Kind(),
 	}

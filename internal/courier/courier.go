@@ -39,13 +39,24 @@ func (c Courier) Work(ctx context.Context, orderID, receiverID string) (time.Tim
 	asker, canAsk := receiver.(delivery.Asker)
 	for {
 		var next dispatch.Action
+		var replaced int
 		contents, err := c.Book.Change(ctx, orderID, receiverID, func(r *dispatch.Route) int {
 			next = r.Next(c.Now(), c.Timing, canAsk)
+			replaced = replacedBy(next.Parcel, r)
 			return next.Parcel.Revision
 		})
 		p := next.Parcel
 		if err != nil || p.Key == "" {
 			return next.Until, err
+		}
+
+		// A person who has it sent again may have passed it on meanwhile.
+		message := delivery.Message{Key: p.Key, Type: p.Type, At: p.At, Order: contents, Again: p.Reached || p.Spent > 0}
+		if _, wanted := receiver.(interface{ ShowsChanges() }); wanted && replaced > 0 {
+			// The whole order is sent in any case, so a failure here does not hold it up.
+			if before, err := c.Book.Change(ctx, orderID, receiverID, func(*dispatch.Route) int { return replaced }); err == nil {
+				message.Before = &before
+			}
 		}
 
 		// A node that was paused past its time sends nothing: another may have gone on.
@@ -55,7 +66,7 @@ func (c Courier) Work(ctx context.Context, orderID, receiverID string) (time.Tim
 		if p.State == dispatch.Asking {
 			result = asker.Ask(attempt, p.Key)
 		} else if left > 0 {
-			result = receiver.Send(attempt, delivery.Message{Key: p.Key, Type: p.Type, At: p.At, Order: contents})
+			result = receiver.Send(attempt, message)
 		}
 		cancel()
 		if result.Outcome != delivery.Accepted {
@@ -68,6 +79,21 @@ func (c Courier) Work(ctx context.Context, orderID, receiverID string) (time.Tim
 			return time.Time{}, err
 		}
 	}
+}
+
+// replacedBy is the revision that the receiver has before a change, or zero if that is not certain.
+func replacedBy(change dispatch.Parcel, r *dispatch.Route) (revision int) {
+	for _, p := range r.Parcels {
+		switch {
+		case change.Type != delivery.Revised || p.Key == change.Key:
+			return revision
+		case p.Doubt:
+			revision = 0
+		case p.Reached:
+			revision = p.Revision
+		}
+	}
+	return 0
 }
 
 // finishTries outlasts a restart of the database, since a result that is lost

@@ -64,8 +64,12 @@ func (s *Service) AddReceiver(ctx context.Context, r store.Receiver, settings Se
 	} else if len(plain) > maxSettings {
 		return "", fmt.Errorf("a receiver's address, secret and options must fit in %d bytes", maxSettings)
 	}
-	if _, err := kind.Open(s.dialling(settings)); err != nil {
+	opened, err := kind.Open(s.dialling(settings))
+	if err != nil {
 		return "", err
+	}
+	if relay, ok := opened.(interface{ RelayDigest() string }); ok {
+		r.RelayDigest = relay.RelayDigest()
 	}
 	r.Deduplicates = r.Deduplicates || kind.Deduplicates
 	r.ID, r.Host = uuid.Must(uuid.NewV7()).String(), hostOf(settings.Address)

@@ -23,6 +23,8 @@ type Receiver struct {
 	CancelOnRefusal bool
 	MaxAttempts     int
 	DeadlineMinutes int
+	// RelayDigest is given to AddReceiver for a print relay. It is not read back.
+	RelayDigest string `db:"-"`
 }
 
 // MaxReceivers is the most that one branch can have.
@@ -53,6 +55,8 @@ func (s *Store) AddReceiver(ctx context.Context, r Receiver, actor string) error
 			return fmt.Errorf("the branch already has a receiver named %s", r.Name)
 		case err == nil && tag.RowsAffected() == 0:
 			return fmt.Errorf("a branch can have at most %d receivers", MaxReceivers)
+		case err == nil && r.RelayDigest != "":
+			return t.addRelay(ctx, r.RelayDigest, r.ID)
 		}
 		return err
 	})

@@ -45,9 +45,11 @@ const (
 	// accessChannel has an actor's id instead, and claimsChannel a call's.
 	accessChannel = "voiced_access"
 	claimsChannel = "voiced_claims"
+	// printsChannel has the digest of a print relay's token.
+	printsChannel = "voiced_prints"
 )
 
-var channels = []string{ordersChannel, branchesChannel, tasksChannel, callsChannel, eventsChannel, accessChannel, claimsChannel}
+var channels = []string{ordersChannel, branchesChannel, tasksChannel, callsChannel, eventsChannel, accessChannel, claimsChannel, printsChannel}
 
 const (
 	// quietFor is how long a silent connection is believed to be alive.

@@ -23,7 +23,7 @@ func (h Hearing) Unsettled() bool {
 
 // Personal reports words that may hold an address or a note. They are for no model or search.
 func (h Hearing) Personal() bool {
-	return slices.Contains([]order.QuestionKind{order.AskAddress, order.AskAddressRight, order.AskPostcode}, h.Context.Asked.Kind) ||
+	return slices.Contains([]order.QuestionKind{order.AskAddress, order.AskAddressRight, order.AskPostcode, order.AskPickup}, h.Context.Asked.Kind) ||
 		slices.ContainsFunc(h.Intents, func(i order.Intent) bool {
 			return i.Kind == order.IntentAddress || i.Kind == order.IntentPostcode || i.Kind == order.IntentNote
 		})

@@ -84,7 +84,12 @@ func (t *turn) introduces(h hit) bool {
 	case !capitalised(next.Raw): // "I'm famished."
 		return false
 	}
-	return t.asked(order.AskConfirm, order.AskChange) || !t.Named && (first == "i" || len(t.Cart) == 0)
+	return t.asked(order.AskConfirm, order.AskChange) || !t.Named && (first == "i" || len(t.Cart) == 0 || t.closesBefore(h.from))
+}
+
+// closesBefore reports a "that's all" before a token, after which the name is what comes next.
+func (t *turn) closesBefore(at int) bool {
+	return some(cues.all(t.tokens[:at]), func(h hit) bool { return cue(h.kind) == cueDone })
 }
 
 func capitalised(word string) bool {

@@ -15,8 +15,11 @@ type Message struct {
 	// At is when it happened, not when it is sent.
 	At    time.Time
 	Order Order
-	// Again is true if an earlier try may have reached the receiver.
+	// Again is true if an earlier try may have reached the receiver, or a person has had it sent again.
 	Again bool
+	// Before is the revision that a Revised message replaces, if the receiver
+	// certainly has it. Only a receiver with a method ShowsChanges() is given it.
+	Before *Order
 }
 
 // Type says what a Message asks of the kitchen.

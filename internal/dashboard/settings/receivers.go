@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -11,6 +12,7 @@ import (
 	"voiced/internal/auth"
 	"voiced/internal/courier"
 	"voiced/internal/dashboard/web"
+	"voiced/internal/printer"
 	"voiced/internal/store"
 	"voiced/kitchen/delivery"
 )
@@ -28,12 +30,14 @@ type apiReceiver struct {
 	CancelOnRefusal bool   `json:"cancel_on_refusal"`
 	MaxAttempts     int    `json:"max_attempts"`
 	DeadlineMinutes int    `json:"deadline_minutes"`
+	Running         *bool  `json:"running,omitempty" jsonschema_description:"For a print relay, whether it has checked in within 40 seconds."`
+	Trouble         string `json:"trouble,omitempty" jsonschema_description:"What is wrong with a print relay or its printer."`
 }
 
 type apiNewReceiver struct {
 	Name            string            `json:"name" jsonschema:"pattern=^[a-z0-9][a-z0-9_-]*$,maxLength=63"`
 	Kind            string            `json:"kind" jsonschema:"maxLength=40,example=webhook"`
-	Address         string            `json:"address" jsonschema:"minLength=1,maxLength=2000" jsonschema_description:"It is encrypted, and only its host is shown again."`
+	Address         string            `json:"address,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"It is encrypted, and only its host is shown again. A print relay has none."`
 	Secret          string            `json:"secret,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"It is encrypted, and never shown again. A webhook with none is given one."`
 	Options         map[string]string `json:"options,omitempty"`
 	Deduplicates    bool              `json:"deduplicates,omitempty" jsonschema_description:"It drops a message whose key it has seen, so one in doubt can be sent again."`
@@ -72,9 +76,17 @@ func (a area) mountReceivers() {
 
 func (a area) listReceivers(r *web.Request, _ web.None) (apiReceivers, error) {
 	stored, err := a.Store.Receivers(r.Context(), r.Branch.ID)
+	if err != nil {
+		return apiReceivers{}, err
+	}
+	relays, err := a.Store.Relays(r.Context(), r.Branch.ID)
 	all := apiReceivers{[]apiReceiver{}, web.List(a.receiverKinds)}
 	for _, s := range stored {
-		all.Receivers = append(all.Receivers, apiReceiver{s.Name, s.Kind, s.Host, s.Deduplicates, s.CancelOnRefusal, s.MaxAttempts, s.DeadlineMinutes})
+		shown := apiReceiver{s.Name, s.Kind, s.Host, s.Deduplicates, s.CancelOnRefusal, s.MaxAttempts, s.DeadlineMinutes, nil, ""}
+		if i := slices.IndexFunc(relays, func(relay store.Relay) bool { return relay.ReceiverID == s.ID }); i >= 0 {
+			shown.Running, shown.Trouble = &relays[i].Running, printer.Trouble(relays[i])
+		}
+		all.Receivers = append(all.Receivers, shown)
 	}
 	return all, err
 }
