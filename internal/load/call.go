@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 )
@@ -32,6 +33,9 @@ func (c *call) make(ctx context.Context) {
 		c.err = c.overSIP(ctx)
 	} else {
 		c.err = c.overTwilio(ctx)
+	}
+	if ctx.Err() != nil {
+		c.err = errors.New("the call was still going long after the run's end")
 	}
 }
 

@@ -46,6 +46,9 @@ type Config struct {
 	// Measuring, if set, is called when the warm-up ends, and Progress every second.
 	Measuring func()
 	Progress  func(Progress)
+
+	// whole makes one call a line, and ends the run when they have ended, so that a test need not be timed.
+	whole bool
 }
 
 // Usage is a server's processor time so far, and its memory now.
@@ -206,10 +209,12 @@ func (r *run) load(ctx context.Context) error {
 			r.ended.Add(1)
 		})
 	}
-	sleep(ctx, r.window.end-r.clock.now())
-	r.closing.Store(true)
+	if !r.cfg.whole {
+		sleep(ctx, r.window.end-r.clock.now())
+		r.closing.Store(true)
+		sleep(ctx, 50*time.Millisecond) // for the last sample
+	}
 	calls.Wait()
-	sleep(ctx, r.window.end+50*time.Millisecond-r.clock.now()) // for the last sample
 	stopCalls()
 	background.Wait()
 	return context.Cause(ctx)
@@ -239,7 +244,9 @@ func (r *run) schedule() (arrivals []arrival) {
 		for at < r.window.end {
 			seed := random.Uint64()
 			arrivals = append(arrivals, arrival{at, seed})
-			at += r.guest(seed).Length()
+			if at += r.guest(seed).Length(); r.cfg.whole {
+				break
+			}
 		}
 	}
 	slices.SortFunc(arrivals, func(a, b arrival) int { return cmp.Compare(a.at, b.at) })

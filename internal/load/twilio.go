@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -103,8 +104,8 @@ func (l *twilioLine) event(name string, body func()) {
 	})
 }
 
-// send implements line.
-func (l *twilioLine) send(now time.Duration, frame []byte) error {
+// queue adds the marks that have played, and a frame.
+func (l *twilioLine) queue(now time.Duration, frame []byte) {
 	for name, ok := l.ear.played(now); ok; name, ok = l.ear.played(now) {
 		body, _ := json.Marshal(map[string]string{"name": name}) // plain data cannot fail
 		l.event("mark", func() { l.out = append(l.out, body...) })
@@ -114,6 +115,11 @@ func (l *twilioLine) send(now time.Duration, frame []byte) error {
 		l.out = strconv.AppendInt(append(l.out, `","timestamp":"`...), int64(l.chunks)*audio.FrameTime.Milliseconds(), 10)
 		l.out = append(base64.StdEncoding.AppendEncode(append(l.out, `","payload":"`...), frame), `"}`...)
 	})
+}
+
+// send implements line.
+func (l *twilioLine) send(now time.Duration, frame []byte) error {
+	l.queue(now, frame)
 	if l.chunks%int(writeLimit/audio.FrameTime) == 0 {
 		_ = l.ws.NetConn().SetWriteDeadline(time.Now().Add(2 * writeLimit))
 	}
@@ -188,10 +194,13 @@ func parseTwilio(data, sound []byte) (twilioMessage, error) {
 			return twilioMessage{Event: "media", sound: sound}, nil
 		}
 	}
-	var m twilioMessage
+	return decodeTwilio(data, sound)
+}
+
+func decodeTwilio(data, sound []byte) (m twilioMessage, err error) {
 	if json.Unmarshal(data, &m) != nil || m.Event == "" || len(m.Mark.Name) > maxMark {
 		return twilioMessage{}, errors.New("the server sent a message that is not of Twilio's protocol")
 	}
-	m.sound = append(sound, m.Media.Payload...)
+	m.sound = slices.Concat(sound, m.Media.Payload)
 	return m, nil
 }

@@ -62,6 +62,18 @@ func Caller(dst []byte, text string) []byte {
 // Voice appends a synthesiser saying text. It sounds unlike Caller, so neither passes for the other's echo.
 func Voice(dst []byte, text string) []byte { return speak(dst, text+" ", 0) }
 
+// Terse is Voice with all the tags at the start, and little sound after them.
+func Terse(dst []byte, text string) []byte {
+	for _, tag := range []byte(text + " ") {
+		dst = appendTag(dst, tag)
+	}
+	return speak(dst, "", 0)
+}
+
+func appendTag(dst []byte, tag byte) []byte {
+	return append(dst, syncSample, nibbleBase|tag>>4, nibbleBase|tag&0xF)
+}
+
 // Frames is how many frames Caller makes of a text of so many bytes.
 func Frames(length int) int { return length*charFrames + tailFrames }
 
@@ -73,8 +85,7 @@ func speak(dst []byte, text string, from int) []byte {
 		if n%charFrames == 0 && n/charFrames < len(text) {
 			tag = text[n/charFrames]
 		}
-		dst = append(dst, syncSample, nibbleBase|tag>>4, nibbleBase|tag&0xF)
-		dst = append(dst, sound[(from+n)%len(sound)][3:]...)
+		dst = append(appendTag(dst, tag), sound[(from+n)%len(sound)][3:]...)
 	}
 	return dst
 }

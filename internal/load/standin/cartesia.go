@@ -133,7 +133,11 @@ func (s *speakSocket) say(head []byte, r speakRequest, after time.Duration) time
 		return 0
 	}
 	s.phrases.Add(1)
-	sound := signal.Voice(nil, text)
+	speak := signal.Voice
+	if s.cfg.Terse {
+		speak = signal.Terse
+	}
+	sound := speak(nil, text)
 	var message []byte
 	due := r.due
 	for chunk := range slices.Chunk(sound, audio.Bytes(chunkTime)) {

@@ -42,6 +42,8 @@ type Config struct {
 	Seed   uint64
 	// Contexts is how many phrases the voice makes at once. It refuses more with a 429.
 	Contexts int
+	// Terse has the voice say any phrase in a moment, so that a test of a whole call is short.
+	Terse bool
 }
 
 func (c Config) String() string {
