@@ -31,6 +31,7 @@ type cli struct {
 	Stock    stockCmd    `cmd:"" help:"Show or set what is sold out, and how many are left."`
 	Receiver receiverCmd `cmd:"" help:"Choose where a branch's orders are sent."`
 	Task     taskCmd     `cmd:"" help:"See to what needs a person: approvals, failed deliveries, messages."`
+	Payment  paymentCmd  `cmd:"" help:"List the orders that wait for a payment link, or let one go unpaid."`
 	Block    blockCmd    `cmd:"" help:"Refuse the calls of some numbers."`
 
 	TryStaffNumber tryStaffNumberCmd `cmd:"" help:"Ring the staff number, to see that it reaches a person and does not forward to the agent."`

@@ -101,6 +101,7 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 	r.Get("/readyz", a.ready)
 	r.With(a.awaited).Handle("/twilio/*", phone)
 	r.Handle(sms.Path+"*", a.deliveries.texts.Webhooks())
+	r.Post(squareWebhook, a.hearSquare)
 	r.Mount("/", pages)
 	return r, nil
 }

@@ -58,8 +58,8 @@ func (s *sending) run(ctx context.Context) (detail string, err error) {
 	var made []store.SquareOrder
 	var money store.Account
 	if err := s.store.Transact(ctx, func(tx *store.Tx) (err error) {
-		if made, err = tx.SquareOrders(ctx, s.Message.Order.ID, s.receiver.ID); err == nil {
-			money, err = tx.Account(ctx, s.Message.Order.ID)
+		if made, err = tx.SquareOrders(ctx, s.Order.ID, s.receiver.ID); err == nil {
+			money, err = tx.Account(ctx, s.Order.ID)
 		}
 		return err
 	}); err != nil {
@@ -82,10 +82,10 @@ func (s *sending) run(ctx context.Context) (detail string, err error) {
 		return "it is cancelled in Square", nil
 	case paid >= 0:
 		link := money.Links[slices.IndexFunc(money.Links, func(l store.PayLink) bool { return l.Revision == money.Payments[paid].Revision })]
-		if link.Revision == s.Message.Order.Revision {
+		if link.Revision == s.Order.Revision {
 			return "Square has it from its payment link", s.shown(ctx, link.SquareID)
 		}
-		return "the change is in the note of Square's paid order", s.amend(ctx, link.SquareID, s.Message.Order)
+		return "the change is in the note of Square's paid order", s.amend(ctx, link.SquareID, s.Order)
 	case s.unpaid == unpaidSkip:
 		return "it is unpaid, and so is left out of Square", nil
 	case s.unpaid == unpaidHidden:
@@ -100,7 +100,7 @@ func (s *sending) run(ctx context.Context) (detail string, err error) {
 }
 
 func (s *sending) save(ctx context.Context, o store.SquareOrder) error {
-	if err := s.store.SaveSquareOrder(ctx, s.Message.Order.ID, s.receiver.ID, o); err != nil || o.SquareID == "" && !o.Withdrawn {
+	if err := s.store.SaveSquareOrder(ctx, s.Order.ID, s.receiver.ID, o); err != nil || o.SquareID == "" && !o.Withdrawn {
 		return err
 	}
 	return s.store.ForgetRequest(ctx, o.Key)

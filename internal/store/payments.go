@@ -19,6 +19,7 @@ const ActorPayment = "system:payment"
 // TaskPayment is money that a person must see to. Its Detail has the amount.
 const TaskPayment TaskKind = "payment"
 
+// The reasons of tasks about money.
 const (
 	// ReasonUnpaid is what a caller is told of an order whose link lapsed.
 	ReasonUnpaid = "unpaid"
