@@ -15,16 +15,17 @@ import (
 )
 
 type cli struct {
-	Dev      devCmd      `cmd:"" help:"Run everything on this machine, with a demo restaurant."`
-	Serve    serveCmd    `cmd:"" help:"Run the server against your own PostgreSQL, Redis and speech services."`
-	Speech   speechCmd   `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
-	Call     callCmd     `cmd:"" help:"Phone a running server with typed text or WAV files."`
-	Loadtest loadtestCmd `cmd:"" help:"Phone a server with many callers, and measure how fast it answers."`
-	Eval     evalCmd     `cmd:"" help:"Rehearse calls from a file of cases, and score them."`
-	Events   eventsCmd   `cmd:"" help:"Follow the event log as it commits, or list its readers."`
-	Rebuild  rebuildCmd  `cmd:"" help:"Work the current rows out from the logs again, and mend those that differ."`
-	Replay   replayCmd   `cmd:"" help:"Run stored calls through the state machine again, and compare."`
-	Menu     menuCmd     `cmd:"" help:"Import, export or check a menu."`
+	Dev        devCmd        `cmd:"" help:"Run everything on this machine, with a demo restaurant."`
+	Serve      serveCmd      `cmd:"" help:"Run the server against your own PostgreSQL, Redis and speech services."`
+	Speech     speechCmd     `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
+	PrintRelay printRelayCmd `cmd:"" help:"Run in a restaurant, and print the tickets of a server that is elsewhere."`
+	Call       callCmd       `cmd:"" help:"Phone a running server with typed text or WAV files."`
+	Loadtest   loadtestCmd   `cmd:"" help:"Phone a server with many callers, and measure how fast it answers."`
+	Eval       evalCmd       `cmd:"" help:"Rehearse calls from a file of cases, and score them."`
+	Events     eventsCmd     `cmd:"" help:"Follow the event log as it commits, or list its readers."`
+	Rebuild    rebuildCmd    `cmd:"" help:"Work the current rows out from the logs again, and mend those that differ."`
+	Replay     replayCmd     `cmd:"" help:"Run stored calls through the state machine again, and compare."`
+	Menu       menuCmd       `cmd:"" help:"Import, export or check a menu."`
 
 	Branch   branchCmd   `cmd:"" help:"Show or change a branch's settings, hours and approval rules."`
 	Person   personCmd   `cmd:"" help:"Invite the first owner or anyone else, or reset a password."`

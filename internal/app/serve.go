@@ -16,6 +16,7 @@ import (
 	"voiced/internal/dashboard"
 	"voiced/internal/dashboard/menus"
 	"voiced/internal/dashboard/web"
+	"voiced/internal/printer"
 	"voiced/internal/sms"
 	"voiced/telephony"
 	"voiced/telephony/browser"
@@ -102,6 +103,7 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 	r.With(a.awaited).Handle("/twilio/*", phone)
 	r.Handle(sms.Path+"*", a.deliveries.texts.Webhooks())
 	r.Post(squareWebhook, a.hearSquare)
+	r.Handle(printer.Path+"*", printer.Hub(a.store, log))
 	r.Mount("/", pages)
 	return r, nil
 }

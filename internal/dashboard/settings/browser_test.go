@@ -65,7 +65,7 @@ func TestAnOwnerSetsUpABranch(t *testing.T) {
 
 	open("/receivers")
 	look("receivers-empty")
-	tab.Click("[data-open]")
+	tab.Click("[data-open=new-receiver]")
 	look("receivers-add")
 	tab.Type("#receiver [name=name]", "front-till")
 	tab.Type("#receiver [name=address]", till.URL+"\r")
