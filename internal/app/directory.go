@@ -113,6 +113,15 @@ func (d *directory) repeat(ctx context.Context, signal <-chan struct{}, work fun
 	}
 }
 
+// pronounced returns texts as a call gives them to the voice, which is how their audio is found.
+func pronounced(agent *dialog.Agent, texts []string) []string {
+	said := make([]string, len(texts))
+	for i, text := range texts {
+		said[i] = agent.Pronounce(text)
+	}
+	return said
+}
+
 func (d *directory) warm(ctx context.Context) error {
 	all := d.index.Load().all
 	phrases := call.Phrases()
@@ -122,16 +131,18 @@ func (d *directory) warm(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		fixed := phrase.Fixed(b)
 		if snapshot.MenuVersion != "" {
 			agent, err := d.agent(ctx, snapshot.MenuVersion)
 			if err != nil {
 				return err
 			}
+			fixed = pronounced(agent, fixed)
 			if !slices.Contains(agents, agent) {
 				agents = append(agents, agent)
 			}
 		}
-		phrases = append(phrases, slices.DeleteFunc(phrase.Fixed(b), func(p string) bool { return slices.Contains(phrases, p) })...)
+		phrases = append(phrases, slices.DeleteFunc(fixed, func(p string) bool { return slices.Contains(phrases, p) })...)
 	}
 	if err := d.voice.Warm(ctx, phrases); err != nil || d.menuPhrases == 0 {
 		return err
@@ -139,7 +150,7 @@ func (d *directory) warm(ctx context.Context) error {
 	var heads []string
 	for _, agent := range agents {
 		likeliest := phrase.Heads(agent.Menu())
-		heads = append(heads, likeliest[:min(len(likeliest), d.menuPhrases/len(agents))]...)
+		heads = append(heads, pronounced(agent, likeliest[:min(len(likeliest), d.menuPhrases/len(agents))])...)
 	}
 	if err := d.voice.Stock(ctx, heads); err != nil {
 		return err

@@ -157,7 +157,7 @@ func (w *writer) target(r order.Edit) string {
 		return ""
 	}
 	line := w.After.Cart[at].Line
-	d := describe(line.Choices(w.Menu))
+	d := describeLine(w.Menu, line)
 	return "the " + d.head(w.nameOf(line)) + d.tail()
 }
 

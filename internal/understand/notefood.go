@@ -55,7 +55,7 @@ func (s *spotter) spotFoods(at int, found hits) int {
 			next++
 		}
 		food, class := s.foodAt(next)
-		if class == 0 || end == at && next > at && s.breaksAt(next) {
+		if class == 0 || end == at && next > at && s.breaksAt(next) && !s.strayComma(l, food, class) {
 			return end
 		}
 		n, ok := s.foodNote(l, from, food, class)
@@ -77,6 +77,12 @@ func (s *spotter) spotFoods(at int, found hits) int {
 			from = end // "Or" would ask the reader to choose.
 		}
 	}
+}
+
+// strayComma reports the comma that a recogniser puts in "no, onions". Nobody orders those by themselves.
+func (s *spotter) strayComma(l lead, food span, class linenote.Class) bool {
+	return s.word(l.from) == "no" && s.tokens[food.from].Pause == english.Comma && class.Is(linenote.Garnish|linenote.Free) &&
+		s.soldAs(food) == notSold && !s.noted(order.Note("no "+s.words(food))) && !s.asked(order.AskWhich, order.AskChoice)
 }
 
 // foodNote makes a note of a food, from the token from to the end of any words after it that belong.

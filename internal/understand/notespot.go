@@ -129,7 +129,7 @@ func (s *spotter) isManner(h hit) bool {
 	case h.detail == "medium" && some(named, func(i *menu.Item) bool { return some(i.Groups, sizes) }),
 		h.detail == "plain" && some(named, func(i *menu.Item) bool { return len(i.Includes) > 0 }):
 		return false
-	case doubtfulManners.has(word) && (h.from == 0 || s.breaksAt(h.from)) && !some(s.matches, func(m retrieval.Match) bool { return m.End <= h.from && m.Missing == 0 }):
+	case doubtfulManners.has(word) && (h.from == 0 || s.breaksAt(h.from)) && !s.nameEndsAt(h.from) && len(s.itemsBefore(h.from)) == len(s.items):
 		// "Well done!" may be praise, unless an item has just been ordered or is named next.
 		return s.asked(order.AskMore, order.AskChoice, order.AskChange) || s.nameBeginsAt(h.to) || s.word(h.to) == "on" || s.word(h.to) == "for"
 	}

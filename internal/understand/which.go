@@ -24,6 +24,9 @@ func (t *turn) takePick() {
 	}
 	s, chosen := t.pickAddOrSwap()
 	if chosen == nil {
+		s, chosen = t.pickByNote()
+	}
+	if chosen == nil {
 		s, chosen = t.pickByWords()
 		if wider, other := t.pickOutside(); wider.to-wider.from > s.to-s.from {
 			s, chosen = wider, other
