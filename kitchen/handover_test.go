@@ -119,14 +119,14 @@ func TestTheQuoteFollowsTheLoad(t *testing.T) {
 	var cached branch.Snapshot
 	var stamp int64
 	reloads := -1
-	quote := func(want time.Duration) {
+	quote := func(want int) {
 		t.Helper()
 		fresh, now, _, err := s.store.StampedSnapshot(t.Context(), "main")
 		must(t, err)
 		if now != stamp {
 			cached, stamp, reloads = fresh, now, reloads+1
 		}
-		if cached.Quote() != want*time.Minute {
+		if cached.Quote().Minutes() != float64(want) {
 			t.Fatalf("the quote is %s, want %d minutes", cached.Quote(), want)
 		}
 	}
@@ -134,11 +134,11 @@ func TestTheQuoteFollowsTheLoad(t *testing.T) {
 	later.Handover.At = time.Now().Add(5 * time.Hour)
 	later.want(order.OutcomePlaced)
 	var calls []*caller
-	for _, minutes := range []time.Duration{15, 15, 25, 25} {
+	for _, minutes := range []int{15, 15, 25, 25} {
 		quote(minutes)
 		c := s.call(pies(1))
 		c.Handover.Delivery, c.Journey = true, 7*time.Minute
-		if got := c.want(order.OutcomePlaced).ReadyAt.Sub(c.At).Round(time.Second); got != (minutes+7)*time.Minute {
+		if got := c.want(order.OutcomePlaced).ReadyAt.Sub(c.At).Round(time.Second); got.Minutes() != float64(minutes+7) {
 			t.Errorf("order %d takes %s", len(calls)+1, got)
 		}
 		calls = append(calls, c)
@@ -147,7 +147,7 @@ func TestTheQuoteFollowsTheLoad(t *testing.T) {
 	if c := calls[3]; c.revise(pies(2)).want(order.OutcomePlaced).ReadyAt.Sub(c.At).Round(time.Second) != 32*time.Minute {
 		t.Error("a changed order waits behind itself")
 	}
-	for i, minutes := range []time.Duration{25, 25, 15} {
+	for i, minutes := range []int{25, 25, 15} {
 		must(t, calls[i].advance(1, store.StatusReady))
 		quote(minutes)
 	}

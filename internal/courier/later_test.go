@@ -76,7 +76,9 @@ func (c *caller) ticket(kind string, pies int) string {
 	return fmt.Sprintf("order.%s #%d %d", kind, c.stored().Number, pies)
 }
 
-func inHours(n time.Duration) time.Time { return time.Now().Add(n * time.Hour).Truncate(time.Minute) }
+func inHours(n int) time.Time {
+	return time.Now().Add(time.Duration(n) * time.Hour).Truncate(time.Minute)
+}
 
 func TestALaterOrderIsSentOnceAtItsTime(t *testing.T) {
 	s := newShop(t)
@@ -174,7 +176,7 @@ func TestAnOrderMovesBetweenNowAndLater(t *testing.T) {
 func TestAPaperKitchenGoesByTheClock(t *testing.T) {
 	s := newShop(t)
 	s.edit(func(b *branch.Branch) { b.Paper = branch.Paper{StartMinutes: 3, CloseMinutes: 10} })
-	after := func(c *caller, minutes time.Duration) time.Time { return c.At.Add(minutes * time.Minute) }
+	after := func(c *caller, minutes int) time.Time { return c.At.Add(time.Duration(minutes) * time.Minute) }
 	unseen := s.call().orders(1, order.OutcomePlaced)
 	unseen.tend(after(unseen, 60), "new")
 
