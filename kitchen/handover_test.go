@@ -58,6 +58,7 @@ func TestAnOrderKeepsItsTermsUntilTheyAreErased(t *testing.T) {
 
 	charges := c.Charges
 	c = s.call(pies(5))
+	c.At = time.Now().Add(-time.Hour)
 	c.Handover = order.Handover{Delivery: true, Address: order.Private{Ref: "another", Text: "1 Oak Street, 60614"}, At: time.Now().AddDate(0, 0, 7)}
 	c.Note, c.Texts, c.Charges, c.Total = order.Private{Ref: "its note", Text: "side door"}, true, charges, 21_00
 	c.want(order.OutcomePlaced)
