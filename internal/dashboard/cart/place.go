@@ -42,7 +42,7 @@ type apiPlaced struct {
 	OrderID  string `json:"order_id"`
 	Number   int    `json:"number"`
 	Revision int    `json:"revision"`
-	Pending  bool   `json:"pending" jsonschema_description:"It waits for a manager's approval."`
+	Pending  bool   `json:"pending" jsonschema_description:"It waits for a manager's approval, or for payment."`
 }
 
 var errOvertaken = web.Fail(http.StatusConflict, "this order has been placed or changed since the cart was opened, so it was not sent again. Open it afresh to see how it stands")

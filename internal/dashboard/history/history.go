@@ -65,7 +65,7 @@ type apiCall struct {
 type apiCallOrder struct {
 	ID       string `json:"id"`
 	Number   int    `json:"number"`
-	Status   string `json:"status" jsonschema_description:"An order's status, or pending while it waits for approval."`
+	Status   string `json:"status" jsonschema_description:"An order's status, or pending while it waits for approval or payment."`
 	Total    string `json:"total"`
 	Currency string `json:"currency"`
 	Delivery bool   `json:"delivery"`

@@ -20,6 +20,7 @@ import (
 	"voiced/internal/printer"
 	"voiced/internal/secret"
 	"voiced/internal/sms"
+	"voiced/internal/squarepos"
 	"voiced/internal/store"
 	"voiced/internal/testenv"
 	"voiced/kitchen"
@@ -76,7 +77,7 @@ func Empty(t testing.TB, database string, mounts ...func(*web.Site)) *Site {
 	s.Client = s.With("Authorization", "Bearer "+Token)
 	s.Kitchen = kitchen.New(s.Store)
 	s.Courier = courier.New(s.Store, courier.Config{
-		Kinds: []delivery.Kind{webhook.Kind(), sms.Kind(), printer.Kind(), printer.RelayKind()}, Key: secret.Key(strings.Repeat("0123456789abcdef", 4)),
+		Kinds: []delivery.Kind{webhook.Kind(), sms.Kind(), squarepos.Kind(), printer.Kind(), printer.RelayKind()}, Key: secret.Key(strings.Repeat("0123456789abcdef", 4)),
 		Guard: Must(egress.Parse([]string{"127.0.0.1"})), Log: slog.New(slog.DiscardHandler),
 	})
 	s.Start(Token)

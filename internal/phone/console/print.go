@@ -70,7 +70,7 @@ func (c *Console) summary(cart *telephony.Cart, ending phone.Ending) {
 		case cart.Number != 0:
 			fmt.Fprintf(&b, "Order number %d.\n", cart.Number)
 		case cart.Pending:
-			b.WriteString("This order waits for a manager's approval.\n")
+			b.WriteString("This order waits for a manager's approval, or for payment.\n")
 		default:
 			b.WriteString("This cart was not placed.\n")
 		}

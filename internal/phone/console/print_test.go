@@ -12,7 +12,7 @@ import (
 func TestSummarySaysWhatBecameOfTheCart(t *testing.T) {
 	for want, cart := range map[string]telephony.Cart{
 		"Order number 7.\n":                            {Number: 7},
-		"This order waits for a manager's approval.\n": {Pending: true},
+		"This order waits for a manager's approval, or for payment.\n": {Pending: true},
 		"This cart was not placed.\n":                  {},
 	} {
 		var out strings.Builder

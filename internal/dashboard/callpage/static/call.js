@@ -70,7 +70,7 @@ function begin() {
 function endingWords(how) {
   if (how === "unanswered") return "The call could not be connected. Check that the server is running, then reload this page.";
   const dropped = how === "dropped" ? "The line dropped. " : "";
-  if (cart?.pending) return `${dropped}The order waits for a manager, under Needs you.`;
+  if (cart?.pending) return `${dropped}The order waits for a manager, under Needs you, or for its link to be paid.`;
   if (cart?.number) return dropped && `${dropped}Order #${cart.number} was placed.`;
   // A "yes" may have been on its way, so only the tickets can say that nothing was ordered.
   if (cart?.lines?.length) return `${dropped}This cart was not confirmed here. It is an order only if it shows under Tickets.`;

@@ -33,7 +33,7 @@ export function showCart({ lines, total, currency, number, pending }) {
   cartPanel.dataset.state = pending ? "pending" : number ? "placed" : lines?.length ? "open" : "empty";
   cartLines.replaceChildren(...(lines ?? []).map((line) => cartRow(line, currency)));
   cartTotal.textContent = lines?.length ? money(total, currency) : "";
-  cartNumber.textContent = pending ? "Waits for approval" : number ? `Placed as #${number}` : "";
+  cartNumber.textContent = pending ? "Waits for approval or payment" : number ? `Placed as #${number}` : "";
 }
 
 /**

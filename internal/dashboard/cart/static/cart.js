@@ -144,7 +144,7 @@ async function send() {
   if (status === 409) await edit(cart.lines); // Prices or stock may have moved.
   if (fault) return;
   for (const part of document.querySelectorAll("#editor, #customer, main > .notice")) part.remove();
-  const outcome = answer.pending ? "waits for a manager's approval" : answer.revision > 1 ? "is changed" : "is placed";
+  const outcome = answer.pending ? "waits for a manager's approval or for payment" : answer.revision > 1 ? "is changed" : "is placed";
   tell("outcome", `Order #${answer.number} ${outcome}.`);
   const placed = byId("placed", HTMLElement);
   placed.hidden = false;
