@@ -71,7 +71,11 @@ func (c *receiverAddCmd) Run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(os.Stderr, "The orders of %s now go to %s. Try it with `voiced receiver test %[2]s`.\n", c.Branch, c.Name)
+		added := "The orders of %s now go to %s."
+		if c.Kind == store.KindSMS {
+			added = "Callers of %s are now offered texts, which %s sends."
+		}
+		fmt.Fprintf(os.Stderr, added+" Try it with `voiced receiver test %[2]s`.\n", c.Branch, c.Name)
 		if made != "" {
 			if c.Kind == printer.RelayKind().Name {
 				fmt.Fprintln(os.Stderr, "First run `voiced print-relay --url URL --printer HOST` in the restaurant, with VOICED_RELAY_TOKEN set to its secret.")

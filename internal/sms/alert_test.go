@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"voiced/internal/branch"
+	"voiced/internal/courier"
 	"voiced/internal/store"
 )
 
@@ -57,4 +58,28 @@ func TestManagersHearOfTasksThatWait(t *testing.T) {
 	s.rules(func(b *branch.Branch) { b.Hours = nil })
 	s.pass(time.Hour)
 	s.wantTexts(`1 item is waiting in "Needs you".`)
+}
+
+func TestAPrinterCountsOnlyWhileItWorks(t *testing.T) {
+	s := newShop(t)
+	s.rules(func(b *branch.Branch) { b.Alerts.Numbers = []string{"+13125550101"} })
+	_, err := s.courier.AddReceiver(t.Context(), store.Receiver{Branch: "main", Name: "pass", Kind: "print-relay"}, courier.Settings{}, "owner")
+	must(t, err)
+	for _, c := range []struct {
+		state string
+		alive bool
+	}{{"seen_at = NULL", false}, {"seen_at = now()", false}, {"ready = true", true}, {"seen_at = now() - interval '1 minute'", false}} {
+		_, err := s.sql.Exec(t.Context(), `UPDATE print_relays SET `+c.state)
+		must(t, err)
+		if alive, err := s.Store.KitchenAlive(t.Context(), "main", time.Now()); err != nil || alive != c.alive {
+			t.Errorf("after %s the kitchen is alive: %t, %v", c.state, alive, err)
+		}
+	}
+
+	printed := s.call(false).orders(1)
+	s.call(false).orders(1)
+	_, err = s.sql.Exec(t.Context(), `UPDATE deliveries SET state = 'accepted' WHERE order_id = $1`, printed.OrderID)
+	must(t, err)
+	s.pass(time.Hour)
+	s.wantTexts("ticket #2.")
 }

@@ -15,6 +15,7 @@ import (
 	"voiced/internal/branch"
 	"voiced/internal/courier"
 	"voiced/internal/egress"
+	"voiced/internal/printer"
 	"voiced/internal/sms"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
@@ -48,7 +49,7 @@ func newShop(t *testing.T) *shop {
 	stored := storetest.Seeded(t, db)
 	s := &shop{t: t, sql: storetest.SQL(t, db), kitchen: kitchen.New(stored), twilio: twiliotest.New(t)}
 	s.courier = courier.New(stored, courier.Config{
-		Kinds: []delivery.Kind{sms.Kind()}, Key: "a key that is only for tests", Guard: egress.Guard{netip.MustParsePrefix("127.0.0.1/32")},
+		Kinds: []delivery.Kind{sms.Kind(), printer.RelayKind()}, Key: "a key that is only for tests", Guard: egress.Guard{netip.MustParsePrefix("127.0.0.1/32")},
 	})
 	s.Service = &sms.Service{Store: stored, Receivers: s.courier, Log: slog.New(slog.DiscardHandler), Now: func() time.Time { return time.Now().Add(s.ahead) }}
 	hooks := httptest.NewServer(s.Webhooks())
