@@ -102,16 +102,17 @@ func (c *menuImportCmd) load(ctx context.Context, s *store.Store, data []byte, o
 	if c.Preview {
 		return preview(old, m)
 	}
-	b := now.Branch
-	b.ID, b.Name = c.Branch, cmp.Or(m.Name, b.Name)
-	b.StaffNumber, b.TimeZone = cmp.Or(c.StaffNumber, b.StaffNumber), cmp.Or(c.TimeZone, b.TimeZone)
-	if c.Number != nil {
-		b.Numbers = c.Number
-	}
-	if err := s.SaveBranchAndMenu(ctx, b, m); err != nil {
+	err = s.EditBranchAndMenu(ctx, c.Branch, m, func(b *branch.Branch) {
+		b.Name = cmp.Or(m.Name, b.Name)
+		b.StaffNumber, b.TimeZone = cmp.Or(c.StaffNumber, b.StaffNumber), cmp.Or(c.TimeZone, b.TimeZone)
+		if c.Number != nil {
+			b.Numbers = c.Number
+		}
+	})
+	if err != nil {
 		return err
 	}
-	fmt.Printf("The branch %s now has %d items (menu version %s).\n", b.ID, len(m.Items), m.Version())
+	fmt.Printf("The branch %s now has %d items (menu version %s).\n", c.Branch, len(m.Items), m.Version())
 	return nil
 }
 

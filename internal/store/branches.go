@@ -31,6 +31,23 @@ func (s *Store) SaveBranchAndMenu(ctx context.Context, b branch.Branch, m *menu.
 	})
 }
 
+// EditBranchAndMenu is SaveBranchAndMenu for the settings as they are under the branch's lock, so it undoes nobody's change.
+// For a new branch, edit is given only its id.
+func (s *Store) EditBranchAndMenu(ctx context.Context, branchID string, m *menu.Menu, edit func(*branch.Branch)) error {
+	return s.changeBranch(ctx, branchID, func(t *Tx) error {
+		now, err := t.Snapshot(ctx, branchID)
+		if err != nil && !errors.Is(err, branch.ErrUnknown) {
+			return err
+		}
+		now.ID = branchID
+		edit(&now.Branch)
+		if err := t.saveBranch(ctx, now.Branch); err != nil {
+			return err
+		}
+		return t.saveMenu(ctx, branchID, m)
+	})
+}
+
 func (t *Tx) saveBranch(ctx context.Context, b branch.Branch) error {
 	if err := b.Validate(); err != nil {
 		return err

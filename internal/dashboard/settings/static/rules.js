@@ -2,6 +2,18 @@
 
 import { element } from "/static/web/dom.js";
 
+/** @type {WeakMap<EventTarget, number>} The version that each form showed when its editing began. Saving another form redraws it with a later one. */
+const begun = new WeakMap();
+
+document.addEventListener("input", ({ target }) => {
+  const form = target instanceof Element && target.closest("form[data-rule]");
+  if (form instanceof HTMLFormElement && !begun.has(form)) begun.set(form, Number(new FormData(form).get("version")));
+});
+document.addEventListener("api-send", (event) => {
+  if (event instanceof CustomEvent && event.target && begun.has(event.target)) event.detail.version = begun.get(event.target);
+});
+document.addEventListener("api-done", ({ target }) => target && begun.delete(target));
+
 document.addEventListener("api-fault", (event) => {
   const form = event.target;
   if (!(event instanceof CustomEvent && form instanceof HTMLFormElement && form.matches("[data-rule]"))) return;
