@@ -245,6 +245,7 @@ const (
 	RefusedForbidden RefusalReason = "forbidden"
 	RefusedUnclear   RefusalReason = "unclear"
 	RefusedTooLong   RefusalReason = "too_long"
+	RefusedLongNote  RefusalReason = "long_note"
 	RefusedPhone     RefusalReason = "bad_phone"
 	RefusedCard      RefusalReason = "card_number"
 	RefusedNoUndo    RefusalReason = "nothing_to_undo"

@@ -157,6 +157,8 @@ const (
 	IntentCard IntentKind = "card"
 	// IntentTooLong is a turn past the limit on words.
 	IntentTooLong IntentKind = "too_long"
+	// IntentLongNote is a note that would take the order's notes past their limit.
+	IntentLongNote IntentKind = "long_note"
 )
 
 // HandoffReason is why a call went to staff.

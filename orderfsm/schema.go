@@ -28,7 +28,7 @@ var intentSchema = sync.OnceValue(func() *jsonschema.Schema {
 				order.IntentStatus, order.IntentEarlier, order.IntentNewOrder,
 				order.IntentPickup, order.IntentDelivery, order.IntentAddress, order.IntentPostcode, order.IntentSameAddress,
 				order.IntentOtherAddress, order.IntentOtherTime, order.IntentTime, order.IntentNote, order.IntentTexts, order.IntentNoTexts, order.IntentUsual,
-				order.IntentOffMenu, order.IntentNotInCart, order.IntentForbidden, order.IntentUnclear, order.IntentTooLong, order.IntentCard,
+				order.IntentOffMenu, order.IntentNotInCart, order.IntentForbidden, order.IntentUnclear, order.IntentTooLong, order.IntentLongNote, order.IntentCard,
 			}},
 			"lines":    object{"maxItems": maxLines},
 			"readings": object{"maxItems": maxLines},

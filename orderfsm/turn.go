@@ -13,6 +13,7 @@ var refusals = map[order.IntentKind]order.RefusalReason{
 	order.IntentForbidden: order.RefusedForbidden,
 	order.IntentUnclear:   order.RefusedUnclear,
 	order.IntentTooLong:   order.RefusedTooLong,
+	order.IntentLongNote:  order.RefusedLongNote,
 	order.IntentCard:      order.RefusedCard,
 	order.IntentBadPhone:  order.RefusedPhone,
 }

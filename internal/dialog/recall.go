@@ -64,7 +64,7 @@ func (d *Dialog) recall(plan order.Plan, in order.Input) order.Input {
 				whole = joinNotes(note, text)
 			}
 			if utf8.RuneCountInString(joinNotes(plan.SavedNote.Text, whole)) > maxNote {
-				intent = order.Intent{Kind: order.IntentNote} // which has no words, and so is refused
+				intent = order.Intent{Kind: order.IntentLongNote}
 			} else {
 				note, intent.Words.Text = whole, whole
 			}

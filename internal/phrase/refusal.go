@@ -33,6 +33,7 @@ var plainRefusals = map[order.RefusalReason]string{
 	order.RefusedRepriced:   "The total has just changed, so I haven't placed that yet.",
 	order.RefusedNoUsual:    "I don't have an earlier order from this phone.",
 	order.RefusedNoAddress:  "I don't have an address for this phone.",
+	order.RefusedLongNote:   "There's no room on the ticket for that note, so I've left it off.",
 	order.RefusedNoTexts:    "I can't send texts to this number.",
 	order.RefusedNoLink:     "This order must be paid by a link that I text you, so I can't place it without one.",
 	order.RefusedTooMany:    "This number has as many open orders as I can take, so I haven't placed this one.",

@@ -77,6 +77,7 @@ var refusals = map[order.RefusalReason]string{
 	order.RefusedRepriced:   "The total changed after the read-back",
 	order.RefusedNoUsual:    "The number has no earlier order",
 	order.RefusedNoAddress:  "The number has no saved address",
+	order.RefusedLongNote:   "The note was too long",
 	order.RefusedNoTexts:    "The number could not be texted",
 	order.RefusedNoLink:     "No payment link could be texted",
 	order.RefusedTooMany:    "The number has too many open orders",
