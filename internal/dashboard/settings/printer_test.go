@@ -15,6 +15,7 @@ func TestAnOwnerAddsPrinters(t *testing.T) {
 	s := webtest.New(t, mounts...)
 	tab := browsertest.Open(t)
 	tab.Go(s.URL + webtest.Must(s.Web.Guard.Invite(t.Context(), "cli", "quay", "Ana", auth.Owner)).Path)
+	tab.Type("#name", "Ana")
 	tab.Type("#email", "ana@example.com")
 	tab.Type("#password", webtest.Password+"\r")
 	tab.WaitFor(".button[href='/']", "")
