@@ -21,7 +21,7 @@ func (g *guard) admitNotes(item *menu.Item, proposed []order.Note, refuse func(o
 		case len(others) == order.MaxNotes:
 			refuse(order.Refusal{Reason: order.RefusedNoteCount, Note: note})
 		default:
-			kept = append(others, note)
+			kept = slices.Concat(others, []order.Note{note})
 		}
 	}
 	return kept

@@ -139,7 +139,7 @@ func (r *reader) grantNote(w *row, l order.Line, x wish) order.Line {
 		}
 	}
 	if l.Notes = others; note != "" {
-		l.Notes = append(others, note)
+		l.Notes = append(l.Notes, note)
 	}
 	if !x.negative() {
 		w.chosen = append(w.chosen, o)
