@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/nyaruka/phonenumbers"
 	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"voiced/internal/branch"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -99,11 +99,11 @@ func (l Locale) ReadNumber(text string) (string, error) {
 	if strings.TrimSpace(text) == "" {
 		return "", nil
 	}
-	n, err := phonenumbers.Parse(text, l.Country)
-	if err != nil || n.GetExtension() != "" || phonenumbers.IsPossibleNumberWithReason(n) != phonenumbers.IS_POSSIBLE {
+	number, ok := branch.E164(text, l.Country)
+	if !ok {
 		return "", fmt.Errorf("%.40q is not a whole phone number with no extension, such as +1 312 555 0100", text)
 	}
-	return phonenumbers.Format(n, phonenumbers.E164), nil
+	return number, nil
 }
 
 // ReadNumbers is ReadNumber for a list, which it gives without repeats.
