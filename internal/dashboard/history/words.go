@@ -207,6 +207,9 @@ func outcome(m *menu.Menu, o order.Outcome) string {
 	case order.OutcomeCancelled:
 		return "Cancelled the order"
 	case order.OutcomePending:
+		if o.DecideBy.IsZero() && !o.PayBy.IsZero() {
+			return "Held until its link is paid"
+		}
 		return "Held for a manager's approval"
 	case order.OutcomeRefused:
 		return "Not placed. " + refusal(m, o.Refusal)
