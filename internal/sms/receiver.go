@@ -64,7 +64,7 @@ func (r *Receiver) Send(ctx context.Context, m delivery.Message) delivery.Result
 		return delivery.Result{Outcome: delivery.Accepted, Detail: "Twilio knows the account; no text was sent, as the option test names no number"}
 	}
 	_, err := r.Account.Send(ctx, twilioapi.Text{From: r.Sender, To: r.testTo, Body: "This is a test of the restaurant's order texts."})
-	if fault, failed := errors.AsType[*twilioapi.Fault](err); failed && fault.Unknown {
+	if fault, failed := errors.AsType[*twilioapi.Error](err); failed && fault.Unknown {
 		return delivery.Result{Outcome: delivery.Unknown, Detail: err.Error()}
 	} else if failed {
 		return delivery.Result{Outcome: delivery.Refused, Detail: err.Error()}

@@ -107,7 +107,7 @@ func (s *Service) attempt(ctx context.Context, m store.QueuedSMS) (store.QueuedS
 	limited, cancel := context.WithTimeout(ctx, m.Due.Sub(s.Now())-slack)
 	defer cancel()
 	sent, err := texter.Account.Send(limited, text)
-	fault, _ := errors.AsType[*twilioapi.Fault](err)
+	fault, _ := errors.AsType[*twilioapi.Error](err)
 	return s.change(ctx, m, func(ctx context.Context, tx *store.Tx, m *store.QueuedSMS) error {
 		switch {
 		case fault == nil:

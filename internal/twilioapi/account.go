@@ -66,7 +66,7 @@ func (a *Account) do(ctx context.Context, path string, form url.Values, reply an
 	}
 	request, err := http.NewRequestWithContext(ctx, method, a.base+path, strings.NewReader(form.Encode()))
 	if err != nil {
-		return &Fault{words: "the request could not be written"}
+		return &Error{words: "the request could not be written"}
 	}
 	request.SetBasicAuth(a.sid, a.token)
 	request.Header.Set("User-Agent", "voiced")
@@ -76,17 +76,17 @@ func (a *Account) do(ctx context.Context, path string, form url.Values, reply an
 	response, err := a.client.Do(request)
 	switch {
 	case err != nil && connected.Load():
-		return &Fault{Unknown: true, words: "Twilio did not reply"}
+		return &Error{Unknown: true, words: "Twilio did not reply"}
 	case errors.Is(err, egress.ErrPrivate):
-		return &Fault{words: egress.ErrPrivate.Error()}
+		return &Error{words: egress.ErrPrivate.Error()}
 	case err != nil:
-		return &Fault{Passing: true, words: "no connection could be made to Twilio"}
+		return &Error{Passing: true, words: "no connection could be made to Twilio"}
 	}
 	defer response.Body.Close()
 	body := json.NewDecoder(io.LimitReader(response.Body, maxReply))
 	if response.StatusCode/100 == 2 {
 		if body.Decode(reply) != nil {
-			return &Fault{Unknown: true, words: "Twilio's reply could not be read"}
+			return &Error{Unknown: true, words: "Twilio's reply could not be read"}
 		}
 		return nil
 	}
@@ -94,7 +94,7 @@ func (a *Account) do(ctx context.Context, path string, form url.Values, reply an
 		Code int `json:"code"`
 	}
 	_ = body.Decode(&refusal) // a proxy's error has no code
-	fault := &Fault{Code: refusal.Code, Unknown: response.StatusCode/100 != 4, Passing: response.StatusCode == http.StatusTooManyRequests}
+	fault := &Error{Code: refusal.Code, Unknown: response.StatusCode/100 != 4, Passing: response.StatusCode == http.StatusTooManyRequests}
 	if fault.words = fmt.Sprintf("Twilio answered %d", response.StatusCode); refusal.Code != 0 {
 		fault.words = Explain(refusal.Code)
 	}

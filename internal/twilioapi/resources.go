@@ -35,7 +35,7 @@ type Message struct {
 	ErrorCode int    `json:"error_code"`
 }
 
-// Send queues a text at Twilio. Like every request here, it fails with a *Fault.
+// Send queues a text at Twilio. Like every request here, it fails with an *Error.
 func (a *Account) Send(ctx context.Context, t Text) (m Message, err error) {
 	form := url.Values{"To": {t.To}, "Body": {t.Body}}
 	if IsService(t.From) {

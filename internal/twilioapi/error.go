@@ -2,8 +2,8 @@ package twilioapi
 
 import "fmt"
 
-// Fault is a request that failed. Its words are our own, so they hold no number and no secret.
-type Fault struct {
+// Error is a request that failed. Its words are our own, so they hold no number and no secret.
+type Error struct {
 	// Code is Twilio's, or zero.
 	Code int
 	// Unknown is for a request that may have had its effect. Passing is for
@@ -12,7 +12,7 @@ type Fault struct {
 	words            string
 }
 
-func (f *Fault) Error() string { return f.words }
+func (e *Error) Error() string { return e.words }
 
 // CodeOptedOut is Twilio's error for a number that has replied STOP.
 const CodeOptedOut = 21610
