@@ -45,8 +45,8 @@ func tenfoldMenu() (*menu.Menu, error) {
 	return menu.Parse(data)
 }
 
-// pastOrders is about a year of a busy restaurant's.
-const pastOrders = 100_000
+// pastOrders is about a year of a busy restaurant's. They are put within pastDays, so that the server has no backlog of transcripts to erase.
+const pastOrders, pastDays = 100_000, 80
 
 // fillOrders makes a database in a data folder, with a test branch that has a past.
 func fillOrders(ctx context.Context, data string) (err error) {
@@ -63,7 +63,7 @@ func fillOrders(ctx context.Context, data string) (err error) {
 	if err := db.SaveBranchAndMenu(ctx, branch.Branch{ID: load.BranchID(0), Name: load.BranchName}, demo.Menu()); err != nil {
 		return err
 	}
-	if err := (storetest.Bulk{Branch: load.BranchID(0), Orders: pastOrders, Days: 365}).Fill(ctx, postgres.URL()); err != nil {
+	if err := (storetest.Bulk{Branch: load.BranchID(0), Orders: pastOrders, Days: pastDays}).Fill(ctx, postgres.URL()); err != nil {
 		return err
 	}
 	return db.KeepFigures(ctx) // as a server that had been up would have

@@ -44,7 +44,10 @@ func (t *trial) storedOrders(ctx context.Context) error {
 }
 
 func (t *trial) standInVoiced(ctx context.Context, limit int) error {
-	return t.startVoiced(ctx, t.Core, append(standin.Settings(t.vendors), fmt.Sprint("VOICED_MAX_CALLS=", limit))...)
+	if err := t.startVoiced(ctx, t.Core, append(standin.Settings(t.vendors), fmt.Sprint("VOICED_MAX_CALLS=", limit))...); err != nil {
+		return err
+	}
+	return t.awaitLog(ctx, "the voice is warm")
 }
 
 // allLocal has Whisper and Piper inside voiced, on both cores. A second speech server says the callers' lines before the run.
@@ -86,14 +89,11 @@ func (t *trial) startVoiced(ctx context.Context, cores string, env ...string) (e
 		env = append(env, "VOICED_PRIVATE_LISTEN="+address)
 		t.profile(ctx, "http://"+address+"/debug/pprof/")
 	}
-	if err := t.launch(ctx, cores, append(env, t.Env...), filepath.Join(t.Bin, "voiced"), "dev", "--data", t.data, "--listen", t.address); err != nil {
-		return err
-	}
-	return t.awaitLog(ctx, "the voice is warm")
+	return t.launch(ctx, cores, append(env, t.Env...), filepath.Join(t.Bin, "voiced"), "dev", "--data", t.data, "--listen", t.address)
 }
 
 func (t *trial) awaitLog(ctx context.Context, text string) error {
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute) // a local voice is slow
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	for {
 		if log, err := os.ReadFile(t.file(".log")); err != nil || bytes.Contains(log, []byte(text)) {

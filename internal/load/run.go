@@ -148,26 +148,30 @@ func (r *run) prepare(ctx context.Context) (err error) {
 	}
 	if cfg.Vendors != nil {
 		cfg.Vendors.Teach(r.crowd.Nicknames())
-		awaitWarm(ctx, cfg.Vendors)
 	}
 	if cfg.Probe == nil && !cfg.Target.Bare {
 		cfg.Probe = r.site.usage
 	}
-	if cfg.Probe != nil {
-		r.idle, r.probeError = cfg.Probe(ctx)
-	}
+	r.awaitIdle(ctx)
 	return nil
 }
 
-// awaitWarm waits while the server is filling its cache of phrases, for 30 s at most.
-func awaitWarm(ctx context.Context, vendors *standin.Vendors) {
-	before := int64(-1)
-	for range 60 {
-		phrases := vendors.Phrases()
-		if phrases == before || !sleep(ctx, 500*time.Millisecond) {
+// awaitIdle waits, for 30 s at most, while the server is making phrases or
+// indexing a new menu, and notes what it uses when it is not.
+func (r *run) awaitIdle(ctx context.Context) {
+	const every, busy = 500 * time.Millisecond, 100 * time.Millisecond
+	var phrases int64
+	for n := range 60 {
+		before, phrasesBefore := r.idle, phrases
+		if r.cfg.Probe != nil {
+			r.idle, r.probeError = r.cfg.Probe(ctx)
+		}
+		if r.cfg.Vendors != nil {
+			phrases = r.cfg.Vendors.Phrases()
+		}
+		if n > 0 && (r.cfg.whole || phrases == phrasesBefore && r.idle.CPU-before.CPU < busy) || !sleep(ctx, every) {
 			return
 		}
-		before = phrases
 	}
 }
 

@@ -32,7 +32,7 @@ func newRecogniser(q url.Values) (*recogniser, error) {
 	}
 	return &recogniser{
 		interims: strings.EqualFold(q.Get("interim_results"), "true"), vadEvents: strings.EqualFold(q.Get("vad_events"), "true"),
-		endpointing: millis(cmp.Or(q.Get("endpointing"), "10")), utteranceMs: millis(q.Get("utterance_end_ms")),
+		endpointing: millis(cmp.Or(q.Get("endpointing"), "10")), utteranceGap: millis(q.Get("utterance_end_ms")),
 	}, nil
 }
 

@@ -49,8 +49,8 @@ type recogniser struct {
 	delay func() time.Duration
 	send  func(report)
 	// The client's parameters. A zero duration is off.
-	interims, vadEvents      bool
-	endpointing, utteranceMs time.Duration
+	interims, vadEvents       bool
+	endpointing, utteranceGap time.Duration
 
 	tags         signal.Reader
 	pos, covered time.Duration
@@ -81,7 +81,7 @@ func (r *recogniser) hear(now time.Time, mulaw []byte) {
 		r.send(report{kind: final, due: now.Add(leastWork), start: r.covered, end: r.pos, pause: true})
 		r.owesPause, r.covered = false, r.pos
 	}
-	if r.owesEnd && silence >= r.utteranceMs {
+	if r.owesEnd && silence >= r.utteranceGap {
 		r.send(report{kind: utteranceEnd, due: now.Add(leastWork), end: r.speechEnd})
 		r.owesEnd = false
 	}
@@ -134,5 +134,5 @@ func (r *recogniser) finish(now time.Time, through time.Duration) {
 	pause := r.endpointing > 0 && through-r.speechEnd >= r.endpointing
 	r.send(report{kind: final, due: due, start: r.covered, end: through, words: r.words, pause: pause})
 	r.covered, r.speaking, r.words, r.whole, r.interimAt = through, false, nil, 0, 0
-	r.owesPause, r.owesEnd = r.endpointing > 0 && !pause, r.utteranceMs > 0
+	r.owesPause, r.owesEnd = r.endpointing > 0 && !pause, r.utteranceGap > 0
 }
