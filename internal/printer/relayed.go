@@ -147,7 +147,7 @@ func (r *relayed) Check(ctx context.Context) error {
 func Trouble(relay store.Relay) string {
 	switch fault := escpos.Fault(relay.Fault); {
 	case !relay.Seen:
-		return "the print relay has never connected: start `voiced print-relay` in the restaurant"
+		return "the print relay has never connected: start voiced print-relay in the restaurant"
 	case !relay.Running:
 		return "the print relay is not running: see that its computer is on and online"
 	case !relay.Ready || fault == escpos.PaperLow:

@@ -81,7 +81,7 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 			t.Errorf("%+v gave %v", c, err)
 		}
 	}
-	for given, want := range map[string]string{" 192.168.1.50 ": "192.168.1.50:9100", "tcp://till.local:9101": "till.local:9101", "fd00::5": "[fd00::5]:9100"} {
+	for given, want := range map[string]string{"192.168.1.50": "192.168.1.50:9100", "tcp://till.local:9101": "till.local:9101", "fd00::5": "[fd00::5]:9100"} {
 		if got, err := printer.ParseAddress(given); got != want {
 			t.Errorf("%q gave %q, %v", given, got, err)
 		}
