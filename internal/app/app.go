@@ -98,9 +98,7 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("VOICED_STT_URL: %w", err)
 	}
-	synthesizer, err := cartesia.New(cartesia.Config{
-		URL: cfg.TTSURL, Key: cfg.TTSKey, Voice: cfg.TTSVoice, Model: cfg.TTSModel, Version: cfg.TTSVersion, MaxContexts: cfg.TTSContexts,
-	})
+	synthesizer, err := cartesia.New(cfg.Voice())
 	if err != nil {
 		return nil, fmt.Errorf("VOICED_TTS_URL: %w", err)
 	}
@@ -144,6 +142,11 @@ func Open(ctx context.Context, cfg Config) (_ *App, err error) {
 	}
 	a.branches = newDirectory(a.store, speaker, cfg)
 	return a, nil
+}
+
+// Voice is the first voice's configuration.
+func (s Settings) Voice() cartesia.Config {
+	return cartesia.Config{URL: s.TTSURL, Key: s.TTSKey, Voice: s.TTSVoice, Model: s.TTSModel, Version: s.TTSVersion, MaxContexts: s.TTSContexts}
 }
 
 // Store is the server's database.

@@ -98,9 +98,10 @@ func (a *App) routes(pages *web.Site) (http.Handler, error) {
 	dashboard.Parts{Line: a.awaited(page), Trial: trial, Metrics: a.metrics.Handler(), ReceiverKinds: kindNames()}.Mount(pages)
 
 	r := chi.NewRouter()
-	r.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	named := r.With(a.named)
+	named.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	r.Get("/readyz", a.ready)
-	r.With(a.awaited).Handle("/twilio/*", phone)
+	named.With(a.awaited).Handle("/twilio/*", phone)
 	r.Handle(sms.Path+"*", a.deliveries.texts.Webhooks())
 	r.Post(squareWebhook, a.hearSquare)
 	r.Handle(printer.Path+"*", printer.Hub(a.store, log))

@@ -54,6 +54,10 @@ func Open(ctx context.Context, url string) (*Store, error) {
 	if err := migrate(ctx, config.ConnConfig); err != nil {
 		return nil, err
 	}
+	return connect(ctx, config)
+}
+
+func connect(ctx context.Context, config *pgxpool.Config) (_ *Store, err error) {
 	s := &Store{}
 	if s.menus, err = lru.New[string, *menu.Menu](menusInMemory); err != nil {
 		return nil, err

@@ -44,6 +44,7 @@ type Server struct {
 	calls    []*Call
 	optedOut map[string]bool
 	faults   []Fault
+	voice    Voice
 }
 
 // Fault is how a POST goes wrong.
@@ -63,7 +64,7 @@ func New(t testing.TB) *Server {
 	mux.Handle("GET "+account+".json", s.route(func(*http.Request) (any, int) {
 		return map[string]string{"sid": SID, "status": "active", "type": "Full"}, 0
 	}))
-	mux.Handle("GET "+account+"/IncomingPhoneNumbers.json", s.route(listNumbers))
+	mux.Handle("GET "+account+"/IncomingPhoneNumbers.json", s.route(s.listNumbers))
 	mux.Handle("POST "+account+"/Messages.json", s.route(s.createText))
 	mux.Handle("GET "+account+"/Messages/{file}", s.route(s.fetchText))
 	mux.Handle("POST "+account+"/Calls.json", s.route(s.createCall))
@@ -132,14 +133,6 @@ func reply(w http.ResponseWriter, status int, body any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(body) // which fails only if the client has gone
-}
-
-func listNumbers(r *http.Request) (any, int) {
-	numbers := []any{}
-	if wanted := r.FormValue("PhoneNumber"); wanted == "" || wanted == Number {
-		numbers = append(numbers, map[string]any{"phone_number": Number, "capabilities": map[string]bool{"sms": true, "voice": true}})
-	}
-	return map[string]any{"incoming_phone_numbers": numbers}, 0
 }
 
 var e164 = regexp.MustCompile(`^\+[1-9]\d{7,14}$`)
