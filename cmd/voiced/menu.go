@@ -16,6 +16,7 @@ import (
 type menuCmd struct {
 	Import menuImportCmd `cmd:"" help:"Load a menu or a spreadsheet into a branch, which is made if it is new."`
 	Sync   menuSyncCmd   `cmd:"" help:"Load a branch's menu from its Square account, and follow what is sold out there."`
+	Choice menuChoiceCmd `cmd:"" help:"Give every item of a category one more choice, such as a spice level."`
 	Export menuExportCmd `cmd:"" help:"Print a branch's menu as JSON, which import reads back."`
 	Check  menuCheckCmd  `cmd:"" help:"Order every item by name, and list those that fail or sound alike."`
 	Schema menuSchemaCmd `cmd:"" help:"Print the JSON Schema of a menu file."`

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"voiced/menu"
 )
 
 // Change is an entry that one menu has added, removed or changed from another.
@@ -28,6 +30,20 @@ type Field struct {
 type entry struct {
 	kind, key, name string
 	fields          []string
+}
+
+// Between is Diff for two menus. Before is nil for a branch's first.
+func Between(before, after *menu.Menu) (_ []Change, err error) {
+	files := []*File{{}, {}}
+	for i, m := range []*menu.Menu{before, after} {
+		if m != nil && err == nil {
+			files[i], err = Open(m)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return Diff(files[0], files[1]), nil
 }
 
 // Diff lists what differs. It is empty only if the files are equal.

@@ -138,6 +138,16 @@ func (tab *Tab) Type(selector, keys string) {
 	run(tab, "typing in "+selector, chromedp.SendKeys(chromedp.CSS(selector), keys))
 }
 
+// Choose gives a file field a file of text, as picking one does.
+func (tab *Tab) Choose(selector, name, text string) {
+	tab.t.Helper()
+	Eval[bool](tab, `{
+		const chosen = new DataTransfer(), field = `+all(selector)+`[0];
+		chosen.items.add(new File([`+strconv.Quote(text)+`], `+strconv.Quote(name)+`));
+		field.files = chosen.files;
+		field.dispatchEvent(new Event("input", { bubbles: true })) }`)
+}
+
 // Wait returns once a JavaScript expression is true.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()

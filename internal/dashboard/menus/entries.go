@@ -22,6 +22,7 @@ func (a area) mountEntries() {
 	web.API(a.Area, edits(http.MethodPost, "/menu/groups", "addGroup", "Add a group with its options; missing ids are made from names"), a.addGroup)
 	web.API(a.Area, edits(http.MethodPut, "/menu/groups/{group}", "setGroup", "Replace a group, which keeps its id, and its options unless they are given"), a.setGroup)
 	web.API(a.Area, edits(http.MethodDelete, "/menu/groups/{group}", "removeGroup", "Remove a group that nothing uses"), a.removeGroup)
+	web.API(a.Area, edits(http.MethodPost, "/menu/groups/{group}/categories", "offerGroup", "Give a group to every item of a category"), a.offerGroup)
 	web.API(a.Area, edits(http.MethodPost, option, "addOption", "Add an option; with no id, one is made from its name"), a.addOption)
 	web.API(a.Area, edits(http.MethodPut, option+"/{option}", "setOption", "Replace an option, which keeps its id"), a.setOption)
 	web.API(a.Area, edits(http.MethodDelete, option+"/{option}", "removeOption", "Remove an option that nothing includes"), a.removeOption)
@@ -206,6 +207,22 @@ func (a area) setGroup(r *web.Request, in apiGroupEdit) (apiSaved, error) {
 
 func (a area) removeGroup(r *web.Request, in Based) (apiSaved, error) {
 	return a.save(r, change(r, "remove_group", in, groupOf, nil))
+}
+
+type apiCategory struct {
+	Category string `json:"category" jsonschema:"maxLength=200"`
+}
+
+func (a area) offerGroup(r *web.Request, in apiCategory) (apiSaved, error) {
+	return a.save(r, edit{action: "offer_group", subject: r.Subject, apply: func(f *menuedit.File) (string, error) {
+		if groupOf(r, f).index < 0 {
+			return "", errNoEntry
+		}
+		if _, err := f.Offer(r.Param("group"), in.Category); err != nil {
+			return "", web.Fail(http.StatusUnprocessableEntity, "%s", err)
+		}
+		return "", nil
+	}})
 }
 
 func (a area) addOption(r *web.Request, in menuedit.Option) (apiSaved, error) {

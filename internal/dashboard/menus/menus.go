@@ -41,6 +41,7 @@ func Mount(site *web.Site, trial Trial) {
 	a := area{site.Area("menu", files), trial}
 	a.mountEntries()
 	a.mountVersions()
+	a.mountImport()
 	a.mountTrial()
 	a.mountMisses()
 	a.mountPages()

@@ -13,7 +13,9 @@ import (
 
 	"voiced/internal/auth"
 	"voiced/internal/dashboard/web"
+	"voiced/internal/menucheck"
 	"voiced/internal/menuedit"
+	"voiced/internal/store"
 	"voiced/menu"
 )
 
@@ -30,6 +32,8 @@ type screen struct {
 	// Tab is the path of the tab that the page is under.
 	Tab  string
 	Part any
+	// Square says that the branch has a Square account.
+	Square bool
 }
 
 func (a area) mountPages() {
@@ -41,6 +45,13 @@ func (a area) mountPages() {
 		a.Page(web.Page{Path: path, Title: title, Role: auth.Manager, Template: template, Class: "narrow", Assets: assets, Timeout: slow},
 			func(r *web.Request) (_ any, err error) {
 				s := screen{Tab: tab}
+				if r.Branch.MenuVersion == "" || template == "importing" {
+					receivers, err := a.Store.Receivers(r.Context(), r.Branch.ID)
+					if err != nil {
+						return nil, err
+					}
+					s.Square = slices.ContainsFunc(receivers, func(r store.Receiver) bool { return r.Kind == "square" })
+				}
 				if r.Branch.MenuVersion == "" {
 					return s, nil
 				}
@@ -60,6 +71,8 @@ func (a area) mountPages() {
 	page("/menu/option", "/menu/choices", "Option", "option", optionForm)
 	page("/menu/facts", "/menu/facts", "Facts", "facts", nil)
 	page("/menu/try", "/menu/try", "Try an order", "try", nil)
+	page("/menu/import", "/menu/import", "Import", "importing", nil)
+	page("/menu/check", "/menu/import", "Check", "checking", func(r *web.Request, s screen) (any, error) { return menucheck.Check(r.Context(), s.Menu) })
 	page("/menu/versions", "/menu/versions", "Menu versions", "versions", a.versionList)
 	page("/menu/versions/{number}", "/menu/versions", "Menu version", "version", a.versionPage)
 	page("/not-understood", "", "Not understood", "misses", func(r *web.Request, _ screen) (any, error) { return a.listMisses(r, web.None{}) })
@@ -73,6 +86,13 @@ func (s screen) Categories() []string {
 	}
 	delete(found, "")
 	return slices.Sorted(maps.Keys(found))
+}
+
+// Offered lists the categories in which every item has a group.
+func (s screen) Offered(groupID string) []string {
+	return slices.DeleteFunc(s.Categories(), func(category string) bool {
+		return slices.ContainsFunc(s.File.Items, func(i menuedit.Item) bool { return i.Category == category && !slices.Contains(i.Groups, groupID) })
+	})
 }
 
 // Allergens puts an entry's into words.

@@ -103,19 +103,23 @@ func TestAnOwnerEditsTheMenu(t *testing.T) {
 	webtest.WantTexts(t, tab, ".leak")
 	s.Open(tab, "/menu/versions/2")
 	tab.Click("#restoring button")
-	tab.WaitFor("#upload", "")
+	tab.WaitFor(".entries", "In use")
 	if current(t, s).Version() != demo.Menu().Version() {
 		t.Error("going back gave another menu")
 	}
 
 	storetest.Must(t, s.Store.SaveBranch(t.Context(), branch.Branch{ID: "bare", Name: "Bare"}))
 	look("/menu?branch=bare", "menu-empty")
-	browsertest.Eval[bool](tab, `{
-		const chosen = new DataTransfer();
-		chosen.items.add(new File(['{"items": [{"sku": "A", "name": "apple", "base_price": 1}]}'], "menu.json"));
-		Boolean(document.querySelector("[type=file]").files = chosen.files) }`)
-	tab.Click("#upload button")
+	tab.Choose("[type=file]", "prices.csv", "Dish,Price\nApple,12 kr\n")
+	tab.WaitFor("#import-fault", "“Currency”")
+	tab.Type("[name=currency]", "DKK\r")
+	tab.WaitFor("#preview-title", "1 item, priced in DKK")
+	webtest.Look(t, tab, "menu-preview")
+	tab.Click("#import-save")
 	tab.WaitFor(".entries", "Apple")
+	look("/menu/import?branch=bare", "menu-import")
+	s.Open(tab, "/menu/check?branch=bare")
+	tab.WaitFor(".empty", "All 1 were ordered")
 }
 
 func TestALargeMenuIsListedAPageAtATime(t *testing.T) {

@@ -1,16 +1,21 @@
 // Package settings is what owners and managers set up: a branch's details and
 // policy, its receivers, who gets in, callers' privacy, and the audit trail.
+// The guided set-up walks a new owner through the same forms.
 package settings
 
 import (
 	"embed"
 
 	"voiced/internal/auth"
+	"voiced/internal/dashboard/menus"
+	"voiced/internal/dashboard/phoneline"
 	"voiced/internal/dashboard/web"
 )
 
 //go:embed static templates
 var files embed.FS
+
+var assets = []string{"settings/settings.css", "settings/rules.css", "settings/settings.js", "settings/rules.js"}
 
 type area struct {
 	*web.Area
@@ -19,12 +24,13 @@ type area struct {
 
 // Mount adds the screens, and the API's areas settings, access and privacy.
 func Mount(site *web.Site, receiverKinds []string) {
-	a := area{site.Area("settings", files), receiverKinds}
+	a := area{site.Area("settings", files, menus.ImportFiles, phoneline.Files), receiverKinds}
 	a.mountBranch()
 	a.mountRules()
 	a.mountBranches()
 	a.mountReceivers()
 	a.mountAudit()
+	a.mountSetup()
 	access := area{Area: site.Area("access", nil)}
 	access.mountPeople()
 	access.mountTokens()
@@ -49,7 +55,7 @@ func Mount(site *web.Site, receiverKinds []string) {
 	for _, t := range tabs {
 		a.Page(web.Page{
 			Path: t.Path, Title: t.Title + " · Settings", Role: t.Role, Template: t.template, Class: "settings",
-			Assets: []string{"settings/settings.css", "settings/rules.css", "settings/settings.js", "settings/rules.js"},
+			Assets: assets,
 		}, func(r *web.Request) (any, error) {
 			own, err := t.load(r)
 			return screen{tabs, t.Title, own}, err

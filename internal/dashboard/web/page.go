@@ -80,6 +80,7 @@ var navigation = []Link{
 	{Path: "/menu", Label: "Menu"},
 	{Path: "/not-understood", Label: "Not understood", Rare: true},
 	{Path: "/phone", Label: "Phone and texts", Rare: true},
+	{Path: "/setup", Label: "Guided set-up", Rare: true},
 	{Path: "/reports", Label: "Reports"},
 	{Path: "/settings", Label: "Settings"},
 	{Path: "/", Label: "Test call"},

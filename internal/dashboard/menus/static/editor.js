@@ -1,4 +1,4 @@
-// What the menu's forms need beyond actions.js: allergens, faults beside their fields, and loading a file.
+// What the menu's forms need beyond actions.js: allergens, and faults beside their fields.
 
 import { toast } from "/static/web/api.js";
 import { element } from "/static/web/dom.js";
@@ -75,24 +75,6 @@ function showFaults(form, faults) {
   form.querySelector(".fault")?.scrollIntoView({ block: "center" });
   const first = form.querySelector("[aria-invalid]");
   if (first instanceof HTMLElement) first.focus();
-}
-
-document.addEventListener("submit", (event) => {
-  if (!(event.target instanceof HTMLFormElement) || event.target.id !== "upload") return;
-  event.preventDefault();
-  void upload(event.target);
-});
-
-/** @param {HTMLFormElement} form */
-async function upload(form) {
-  try {
-    const response = await fetch(form.dataset.path ?? "", { method: "PUT", body: new FormData(form).get("file") });
-    if (!response.ok) return showFaults(form, String((await response.json()).detail));
-    sessionStorage.setItem(SAVED, "yes");
-    location.reload();
-  } catch {
-    showFaults(form, "the server did not answer, or the file is over 16 MB: reload the page to see whether it was loaded");
-  }
 }
 
 // The dialog of Not understood starts with the words of the row that opened it.

@@ -35,6 +35,11 @@ on("#receiver", "api-send", (body) => {
   body.options = Object.fromEntries(lines.map((line) => line.split(/\s*=\s*(.*)/, 2)).map(([name, value]) => [name, value ?? ""]));
 });
 
+on("#twilio", "api-send", (body) => {
+  body.secret = `${body.sid.trim()}:${body.secret.trim()}`;
+  delete body.sid;
+});
+
 on("[data-test]", "api-send", (_, button) => report(button, ""));
 on("[data-test]", "api-done", ({ outcome, detail }, button) => {
   const words = outcome === "accepted" ? "It took the test ticket." : outcome === "refused" ? "It did not take the test ticket" : "It may not have got the test ticket";
