@@ -26,6 +26,7 @@ const (
 	// warmBranches is how many branches get their menu indexed and their
 	// phrases synthesised before anyone calls. The others pay on their first call.
 	warmBranches = 50
+	mostRest     = 3 * time.Second
 )
 
 // directory keeps the branches in memory, so that a node knows whose call it
@@ -84,8 +85,15 @@ func (d *directory) follow(ctx context.Context) {
 	defer warming.Wait()
 	warming.Go(func() { d.repeat(ctx, loaded, d.warm) })
 	d.repeat(ctx, changed, func(ctx context.Context) error {
-		defer nudge(loaded)
-		return d.load(ctx)
+		began := time.Now()
+		err := d.load(ctx)
+		nudge(loaded)
+		// Among thousands of branches one is always changing, and reading them all must not take the calls' core.
+		select {
+		case <-time.After(min(10*time.Since(began), mostRest)):
+		case <-ctx.Done():
+		}
+		return err
 	})
 }
 
