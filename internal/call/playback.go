@@ -96,6 +96,7 @@ func (p *playback) reach(mark string) (readBack string) {
 				readBack = phrase.ReadBack
 			}
 		}
+		clear(p.pieces[p.played:n]) // which will not play again
 		p.played, p.over = n, n == len(p.Phrases)
 		break
 	}

@@ -17,16 +17,19 @@ type flight struct {
 	cancel    context.CancelFunc
 	followers int // under the Voice's mutex
 
-	mu    sync.Mutex
-	audio []byte
-	done  bool
-	err   error
-	grown chan struct{} // closed and replaced on each change
+	mu sync.Mutex
+	// pieces are never joined while it flies: followers keep them, and would keep each outgrown copy too.
+	pieces [][]byte
+	done   bool
+	err    error
+	grown  chan struct{} // closed and replaced on each change
 }
 
 // Write receives the synthesiser's audio.
 func (f *flight) Write(audio []byte) (int, error) {
-	f.change(func() { f.audio = append(f.audio, audio...) })
+	if len(audio) > 0 {
+		f.change(func() { f.pieces = append(f.pieces, slices.Clone(audio)) })
+	}
 	return len(audio), nil
 }
 
@@ -70,7 +73,7 @@ func (v *Voice) fly(ctx context.Context, f *flight) {
 	if v.flights[f.text] == f {
 		delete(v.flights, f.text)
 		if err == nil {
-			v.cache.put(f.text, slices.Clone(f.audio))
+			v.cache.put(f.text, slices.Concat(f.pieces...))
 		}
 	}
 	v.mu.Unlock()
@@ -86,7 +89,7 @@ func (v *Voice) synthesize(ctx context.Context, f *flight) (err error) {
 	if err := v.synth.Synthesize(ctx, f, tts.Request{Text: f.text}); err != nil {
 		return err
 	}
-	if len(f.audio) == 0 {
+	if len(f.pieces) == 0 {
 		return errors.New("speech synthesis: the service sent no audio")
 	}
 	return nil
@@ -96,12 +99,12 @@ func (v *Voice) follow(ctx context.Context, f *flight, emit func([]byte)) error 
 	defer v.leave(f)
 	for emitted := 0; ; {
 		f.mu.Lock()
-		fresh, done, err, grown := slices.Clip(f.audio[emitted:]), f.done, f.err, f.grown
+		fresh, done, err, grown := f.pieces[emitted:], f.done, f.err, f.grown
 		f.mu.Unlock()
-		if len(fresh) > 0 {
-			emitted += len(fresh)
-			emit(fresh)
+		for _, piece := range fresh {
+			emit(slices.Clip(piece))
 		}
+		emitted += len(fresh)
 		if done {
 			return err
 		}

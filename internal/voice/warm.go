@@ -100,8 +100,9 @@ func (v *Voice) makeWhenIdle(ctx context.Context, text string) ([]byte, error) {
 	if f == nil {
 		return audio, nil
 	}
-	err := v.follow(ctx, f, func(piece []byte) { audio = append(audio, piece...) })
-	return slices.Clip(audio), err
+	var pieces [][]byte
+	err := v.follow(ctx, f, func(piece []byte) { pieces = append(pieces, piece) })
+	return slices.Concat(pieces...), err
 }
 
 func (v *Voice) isPinned(text string) bool {
