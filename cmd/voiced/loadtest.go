@@ -76,6 +76,7 @@ func (c *loadtestCmd) run(ctx context.Context, out io.Writer, progress func(load
 		cfg.Calls = calls
 		result, err := load.Run(ctx, cfg)
 		if err == nil {
+			result.Server = "voiced"
 			report.WriteRun(out, result)
 			all.Runs = append(all.Runs, result)
 		}

@@ -120,6 +120,16 @@ func TestAReplyInAPauseCutsTheCallerOff(t *testing.T) {
 	}
 }
 
+func TestAWordThatBrokeOffIsNoPartOfTheNextReply(t *testing.T) {
+	var e ear
+	e.play(0, signal.Voice(nil, "Anything")[:10*audio.FrameBytes])
+	e.forget(time.Second)
+	e.play(2*time.Second, signal.Voice(nil, "One BLT."))
+	if at, _ := e.content(); at != 2*time.Second || e.text(time.Hour) != "One BLT." {
+		t.Errorf("%q began at %v", e.text(time.Hour), at)
+	}
+}
+
 func TestMarksReturnWhenPlayedOrCleared(t *testing.T) {
 	var e ear
 	for _, name := range []string{"first", "second"} {

@@ -109,6 +109,9 @@ func (e *ear) played(now time.Duration) (name string, ok bool) {
 func (e *ear) forget(by time.Duration) {
 	e.sounds = slices.DeleteFunc(e.sounds, func(s span) bool { return s.end <= by })
 	e.words = slices.DeleteFunc(e.words, func(w heardWord) bool { return w.start < by })
+	if e.wordAt < by { // a line with no clear just stops, perhaps in a word
+		e.letters = e.letters[:0]
+	}
 }
 
 func (e *ear) sounding(now time.Duration) bool {

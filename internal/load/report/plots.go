@@ -71,10 +71,10 @@ type bar struct {
 }
 
 func barPlot(title string, bars []bar) string {
-	const top, left, right = 36.0, 230, plotWidth - 130
-	bottom, most := top+float64(len(bars))*barPitch, 0.0
+	const top, right, letterWidth = 36.0, plotWidth - 130, 7
+	bottom, left, most := top+float64(len(bars))*barPitch, 0.0, 0.0
 	for _, b := range bars {
-		most = max(most, b.length, b.tick)
+		left, most = max(left, float64(20+letterWidth*len(b.label))), max(most, b.length, b.tick)
 	}
 	s, x := newSVG(title, bottom+28), newAxis(left, right, most)
 	for _, tick := range x.ticks {
@@ -120,12 +120,16 @@ func linePlot(title, xName string, lines []series) string {
 		s.text(x.at(tick), bottom+17, "middle", grey, fmt.Sprintf("%.6g", tick))
 	}
 	s.text((left+right)/2, bottom+36, "middle", grey, xName)
-	for i, l := range lines {
-		dash, fill, key := "none", l.colour, top+float64(i)*18
+	key := top
+	for _, l := range lines {
+		dash, fill := "none", l.colour
 		if l.dashed {
 			dash, fill = "5 3", "#fff"
 		}
-		fmt.Fprintf(s, `<g stroke="%s" stroke-width="2" fill="%s"><path fill="none" stroke-dasharray="%s" d="M%d %.0fh22`, l.colour, fill, dash, right+14, key)
+		fmt.Fprintf(s, `<g stroke="%s" stroke-width="2" fill="%s"><path fill="none" stroke-dasharray="%s" d="`, l.colour, fill, dash)
+		if l.name != "" {
+			fmt.Fprintf(s, "M%d %.0fh22", right+14, key)
+		}
 		command := "M"
 		for _, p := range l.points {
 			fmt.Fprintf(s, "%s%.1f %.1f", command, x.at(p.x), y.at(p.y))
@@ -138,7 +142,10 @@ func linePlot(title, xName string, lines []series) string {
 			}
 		}
 		s.WriteString("</g>\n")
-		s.text(right+42, key+4, "start", "#222", l.name)
+		if l.name != "" {
+			s.text(right+42, key+4, "start", "#222", l.name)
+			key += 18
+		}
 	}
 	return s.end()
 }
@@ -156,7 +163,7 @@ func (r Report) gapPlot() string {
 func runName(res *load.Result) string {
 	name := fmt.Sprintf("%.0f calls", res.MeanCalls)
 	if res.Server != "" {
-		name = fmt.Sprintf("%s (%.0f)", res.Server, res.MeanCalls)
+		name = res.Server + ": " + name
 	}
 	if res.Spoiled != "" {
 		name += ", spoiled"
@@ -189,7 +196,7 @@ func (r Report) loadPlot() string {
 		if !slices.Contains(servers, res.Server) {
 			colour := palette[len(servers)%len(palette)]
 			servers = append(servers, res.Server)
-			lines = append(lines, series{name: res.Server + " p50", colour: colour}, series{name: res.Server + " p95", colour: colour, dashed: true})
+			lines = append(lines, series{name: res.Server, colour: colour}, series{colour: colour, dashed: true})
 		}
 		pair := lines[2*slices.Index(servers, res.Server):]
 		pair[0].points = append(pair[0].points, point{res.MeanCalls, gap.P50})
@@ -200,7 +207,7 @@ func (r Report) loadPlot() string {
 		ms := limit.Seconds() * 1000
 		lines = append(lines, series{"budget for p95", grey, true, []point{{0, ms}, {most, ms}}})
 	}
-	return linePlot("Gap to the first sound against load, in ms", "calls at once", lines)
+	return linePlot("Gap to the first sound against load, in ms: p50 is solid, and p95 hollow", "calls at once", lines)
 }
 
 func memoryPlot(res *load.Result) string {
