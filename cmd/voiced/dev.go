@@ -59,8 +59,11 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer unlock()
+	c.forgetAddresses()
+	defer c.forgetAddresses()
 
 	log := slog.New(slog.NewTextHandler(os.Stderr, c.logOptions()))
+	named := c.Settings
 	stop, err := c.startServices(ctx, log)
 	defer func() { err = errors.Join(err, stop()) }()
 	if err != nil {
@@ -86,6 +89,9 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 	}
 	defer server.Close()
 	if err := loadDemo(ctx, server.Store(), given); err != nil {
+		return err
+	}
+	if err := c.leaveAddresses(named, listener.Addr()); err != nil {
 		return err
 	}
 	c.announce(listener.Addr())

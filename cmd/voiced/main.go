@@ -17,6 +17,7 @@ import (
 type cli struct {
 	Dev        devCmd        `cmd:"" help:"Run everything on this machine, with a demo restaurant."`
 	Serve      serveCmd      `cmd:"" help:"Run the server against your own PostgreSQL, Redis and speech services."`
+	Doctor     doctorCmd     `cmd:"" help:"Check an installation, and say how to fix what is wrong."`
 	Speech     speechCmd     `cmd:"" help:"Run local recognition and a local voice, behind Deepgram's and Cartesia's protocols."`
 	PrintRelay printRelayCmd `cmd:"" help:"Run in a restaurant, and print the tickets of a server that is elsewhere."`
 	Call       callCmd       `cmd:"" help:"Phone a running server with typed text or WAV files."`
