@@ -50,6 +50,7 @@ func TestAnOwnerSetsUpABranch(t *testing.T) {
 		t.Errorf("after saving, the form holds %s", got)
 	}
 
+	s.Place("Dee", webtest.Fries) // while the branch is always open
 	open("/hours")
 	tab.Click("[name='values.always']")
 	tab.Type("[name='values.monday']", "11:00-14:00, 17:00-22:00")
@@ -100,7 +101,6 @@ func TestAnOwnerSetsUpABranch(t *testing.T) {
 	tab.WaitFor(".empty", "no token")
 	program.Call("GET", api+"/orders", "", 401)
 
-	s.Place("Dee", webtest.Fries)
 	open("/privacy")
 	tab.Type("[name=phone]", "312-555-0142")
 	tab.Click("#caller .danger")
