@@ -22,6 +22,8 @@ type catalog struct {
 	compounds map[string][]*menu.Item
 	// endings holds the last word of each item's name.
 	endings map[string]bool
+	// codes holds the menu numbers as they are written.
+	codes map[string][]english.Token
 	// position is each item's place on the menu.
 	position   map[*menu.Item]int
 	categories []string
@@ -33,7 +35,7 @@ type catalog struct {
 func newCatalog(m *menu.Menu) catalog {
 	c := catalog{
 		labels: map[string]bool{}, owners: map[*menu.Group]*menu.Item{}, names: map[*menu.Item][]string{},
-		compounds: map[string][]*menu.Item{}, position: map[*menu.Item]int{}, endings: map[string]bool{}, book: linenote.New(m),
+		compounds: map[string][]*menu.Item{}, position: map[*menu.Item]int{}, endings: map[string]bool{}, book: linenote.New(m), codes: menuCodes(m),
 	}
 	users := map[*menu.Group][]*menu.Item{}
 	for i, item := range m.Items {

@@ -7,7 +7,7 @@
 //	             earlier.go, phone.go and name.go take out what they are named for
 //	handover.go  take out pickup or delivery, an address (doorstep.go), a time (when.go) and a note (ordernote.go)
 //	which.go     take out the answer to "this or that?"
-//	mend.go      put right numbers and cues that were misheard
+//	mend.go      put right numbers and cues that were misheard; menucode.go reads "A12"
 //	lattice.go   cut the rest into chunks: names on the menu and English cues (data/cues.txt)
 //	talk.go      take out questions (question.go) and asides
 //	reader.go    read the chunks from left to right, on a draft of the cart
@@ -141,6 +141,7 @@ func (t *turn) parse() ([]order.Intent, *reader) {
 	t.takeForbidden()
 	t.takeName()
 	t.takePick()
+	t.mendCodes()
 	t.mendNone()
 	t.mendNumbers()
 	t.mendCues()
