@@ -3,6 +3,7 @@ package pricelist
 import (
 	"cmp"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,6 +17,9 @@ const (
 	maxName = 200
 	maxText = 2000
 )
+
+// noKind matches what tills call the only variation of an item.
+var noKind = regexp.MustCompile(`regular|standard|default|price|each`)
 
 // sizeSuffix ends the id of the group that holds an item's sizes.
 const sizeSuffix = ":size"
@@ -40,15 +44,17 @@ func (r *reader) items(rows []*row) {
 		return long
 	})
 	takeNumbers(rows)
+	r.takeCodes(rows)
 	written := map[*row]string{}
 	for _, row := range rows {
 		row.takeDiets()
 		written[row], row.name = row.name, speakable(row.name)
 	}
 	dishes := r.gather(rows)
-	named := map[string]int{}
+	named, inCategory := map[string]int{}, map[string]int{}
 	for _, d := range dishes {
 		named[fold(d.name)]++
+		inCategory[fold(d.name)+"\n"+fold(d.rows[0].category)]++
 	}
 	skus, firsts := map[string]int{}, map[string]*row{}
 	for _, d := range dishes {
@@ -72,10 +78,26 @@ func (r *reader) items(rows []*row) {
 				item.Aliases = appendFilled(item.Aliases, right+" "+left)
 			}
 		}
-		if named[fold(d.name)] > 1 && first.category != "" {
-			item.Aliases = appendFilled(item.Aliases, d.name+" "+first.category)
+		if kind := first.size; len(d.rows) == 1 && kind != "" && len(kind+d.name) < maxName && plainName.MatchString(kind) && !isSize(kind) && !noKind.MatchString(fold(kind)) && !strings.Contains(fold(d.name), fold(kind)) {
+			item.Aliases = appendFilled(item.Aliases, kind+" "+d.name)
 		}
-		for _, name := range appendFilled(nil, d.name, first.numberAlias()) {
+		if bare := strings.Replace(d.name, " number ", " ", 1); bare != d.name && named[fold(bare)] == 0 {
+			item.Aliases = appendFilled(item.Aliases, bare)
+		}
+		// A call takes "sub" for "substitute", unless it is in a name.
+		if strings.HasSuffix(" "+fold(first.category), " subs") && !strings.Contains(fold(d.name), "sub") && len(d.name)+4 <= maxName {
+			item.Aliases = appendFilled(item.Aliases, d.name+" Sub")
+		}
+		called := d.name
+		if full := item.Name + " " + speakable(remark.ReplaceAllString(first.category, "")); named[fold(d.name)] > 1 && first.category != "" && len(full) <= maxName {
+			if inCategory[fold(d.name)+"\n"+fold(first.category)] > 1 {
+				item.Aliases = appendFilled(item.Aliases, full)
+			} else { // A ticket that says "Carnitas" may be for a taco or a burrito.
+				r.warn(first.place, "%q at %s is in another category too, so it is listed as %q", d.name, item.BasePrice, full)
+				item.Name, item.Aliases, called = full, appendFilled(item.Aliases, item.Name), full
+			}
+		}
+		for _, name := range appendFilled(nil, called, first.numberAlias()) {
 			if other := firsts[fold(name)]; other != nil {
 				r.warn(first.place, "%q at %s is also on %s at %s: both are kept, and a caller cannot tell them apart by that name",
 					name, r.currency.Format(first.price), other.place, r.currency.Format(other.price))
@@ -111,7 +133,7 @@ func (r *reader) item(sku string, d *dish) menuedit.Item {
 		}
 		if row.size == "" {
 			sizes.Default = o.ID
-		} else if !isSize(name) && strings.Trim(name, "0123456789") != "" {
+		} else if !isSize(name) && strings.Trim(name, "0123456789") != "" && !isSize(first.size) {
 			sizes.Name = strings.ToLower(cmp.Or(row.sizeName, "kind"))
 		}
 		sizes.Options = append(sizes.Options, o)

@@ -23,6 +23,9 @@ func (l *List) matches(old *menuedit.File) map[*menuedit.Item]*menuedit.Item {
 			return ""
 		},
 		func(i *menuedit.Item) string { return fold(i.Name) + "\n" + fold(i.Category) },
+		func(i *menuedit.Item) string { // A name gains its category once another category has it too.
+			return strings.TrimSuffix(fold(i.Name), " "+fold(speakable(remark.ReplaceAllString(i.Category, "")))) + "\n" + fold(i.Category)
+		},
 		func(i *menuedit.Item) string { return fold(i.Name) },
 	} {
 		was, is := map[string][]*menuedit.Item{}, map[string][]*menuedit.Item{}

@@ -60,6 +60,8 @@ func option(id, name string) menuedit.Option {
 	o := menuedit.Option{ID: id, Name: name}
 	if m := sizeApart.FindStringSubmatch(name); m != nil && isSize(m[1]) && isSize(m[2]) {
 		o.Aliases = []string{m[1], m[2]}
+	} else if m := twoSizes.FindStringSubmatch(name); m != nil && isSize(m[1]) {
+		o.Aliases = []string{m[1], m[2]}
 	}
 	return o
 }

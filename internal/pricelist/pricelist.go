@@ -1,8 +1,8 @@
 // Package pricelist makes a menu from a spreadsheet: a plain price list,
 // Square's item library or Clover's inventory. It does no I/O.
 //
-// columns.go and table.go find the header, rows.go reads the rows under it, prices.go their
-// amounts, names.go and sizes.go their names, and modifiers.go a sheet of
+// columns.go, table.go and layout.go find the headers, rows.go reads the rows under them, offers.go and prices.go their
+// amounts, allergens.go their allergens, names.go and sizes.go their names, and modifiers.go a sheet of
 // options. items.go puts these together, and keep.go adds what the owner has entered.
 // catalog.go takes the same rows from Square's API.
 package pricelist
@@ -63,7 +63,7 @@ func Read(data []byte, o Options) (*List, error) {
 	}
 	var rows []*row
 	for _, t := range tables {
-		rows = append(rows, r.rows(t, len(tables) > 1)...)
+		rows = append(rows, r.rows(t, t.sheet != tables[0].sheet || t.sheet != tables[len(tables)-1].sheet)...)
 	}
 	if rows, err = r.price(rows, tables); err != nil {
 		return nil, err
@@ -87,8 +87,11 @@ func Read(data []byte, o Options) (*List, error) {
 // tables sorts sheets into those of items and those of modifiers.
 func (r *reader) tables(sheets []sheet.Sheet) (items, modifiers []*table, err error) {
 	var names, unread []string
+	var parts []sheet.Sheet
 	for _, s := range sheets {
-		names = append(names, s.Name)
+		names, parts = append(names, s.Name), append(parts, r.sideBySide(s)...)
+	}
+	for _, s := range parts {
 		t := r.table(s, len(sheets) == 1 || r.Sheet != "")
 		switch {
 		case t != nil && t.listsModifiers():

@@ -21,7 +21,10 @@ var (
 	eitherWay   = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	scientific  = regexp.MustCompile(`^\d(?:\.\d{1,20})?[eE][+-]\d\d?$`)
 	headerSign  = regexp.MustCompile(`\p{Sc}|\pL+`)
-	unpriced    = phrases("variable, varies, market, market price, mkt, mp, m p, ask, please ask, seasonal, tbd, tba, tbc, poa, sq, sold out")
+	each        = regexp.MustCompile(`(?i) ?/? ?(?:ea\.?|each|per (?:piece|item|order|portion))$`)
+	byWeight    = regexp.MustCompile(`(?i)\d.*(?:/|per|a) ?(?:\d+ ?)?(?:lbs?|pound|kg|kilo|g|oz|ounce)\.?$`)
+	signAsMark  = regexp.MustCompile(`^(\d+) ?€ ?(\d\d)$`)
+	unpriced    = phrases("variable, varies, market, market price, mkt price, mkt, mp, m p, ask, please ask, seasonal, tbd, tba, tbc, poa, sq, sold out")
 )
 
 // signs gives the currencies that a sign may stand for. A "?" first means that none is the obvious one.
@@ -30,6 +33,7 @@ var signs = map[string][]string{
 	"£": {"GBP", "EGP", "GIP"}, "p": {"GBP"}, "€": {"EUR"}, "euro": {"EUR"}, "euros": {"EUR"}, "₹": {"INR"}, "₩": {"KRW"}, "฿": {"THB"}, "₺": {"TRY"}, "tl": {"TRY"},
 	"₪": {"ILS"}, "₱": {"PHP"}, "₫": {"VND"}, "₽": {"RUB"}, "zł": {"PLN"}, "kč": {"CZK"}, "円": {"JPY"}, "元": {"CNY", "TWD"}, "rm": {"MYR"}, "rp": {"IDR"},
 	"us$": {"USD"}, "c$": {"CAD"}, "ca$": {"CAD"}, "a$": {"AUD"}, "au$": {"AUD"}, "nz$": {"NZD"}, "r$": {"BRL"}, "s$": {"SGD"}, "hk$": {"HKD"}, "mx$": {"MXN"}, "fr": {"CHF"},
+	"kd": {"KWD"}, "bd": {"BHD"}, "jd": {"JOD"}, "ro": {"OMR"}, "dt": {"TND"}, "sr": {"SAR"}, "qr": {"QAR"}, "ft": {"HUF"}, "원": {"KRW"}, "yen": {"JPY"},
 	"¢": {"USD", "CAD", "AUD", "NZD"}, "kr": {"?", "DKK", "SEK", "NOK", "ISK"}, "¥": {"?", "JPY", "CNY"}, "rs": {"?", "INR", "PKR", "LKR", "NPR"},
 }
 
@@ -59,6 +63,7 @@ func takeApart(text string) (written, bool) {
 		decimals, _ := n.FloatPrec()
 		text = n.FloatString(max(decimals, 4)) // Four decimals cannot be taken for thousands.
 	}
+	text = signAsMark.ReplaceAllString(each.ReplaceAllString(strings.TrimRight(text, "*†"), ""), "$1,$2€")
 	m := amount.FindStringSubmatch(width.Fold.String(text))
 	if m == nil {
 		return written{}, false
@@ -70,7 +75,11 @@ func takeApart(text string) (written, bool) {
 // isPrice reports a cell that holds an amount, or a word in place of one.
 func isPrice(cell string) bool {
 	_, ok := takeApart(cell)
-	return ok || slices.Contains(unpriced, fold(cell))
+	return ok || isUnpriced(cell)
+}
+
+func isUnpriced(cell string) bool {
+	return slices.Contains(unpriced, fold(cell)) || byWeight.MatchString(cell)
 }
 
 // mark is the decimal mark that the digits prove, or nothing.
@@ -130,7 +139,7 @@ func (r *reader) price(rows []*row, tables []*table) ([]*row, error) {
 
 	return slices.DeleteFunc(rows, func(row *row) bool {
 		var err error
-		if slices.Contains(unpriced, fold(row.priceText)) {
+		if isUnpriced(row.priceText) {
 			r.warn(row.place, "%q is left out: its price is %q", row.name, row.priceText)
 		} else if row.price, err = r.money(row.priceText); err != nil {
 			r.bad(row.place, "%.60q: %v", row.name, err)
@@ -153,6 +162,8 @@ func (r *reader) money(text string) (menu.Money, error) {
 		switch {
 		case r.Decimal != "":
 			mark = r.Decimal
+		case r.currency.Decimals() == 3 && r.currency != "IQD": // No other dinar's dish costs a thousand.
+			mark = w.digits[len(w.digits)-4:][:1]
 		case r.currency.Decimals() > 0:
 			return 0, fmt.Errorf("the mark in %q may be for decimals or for thousands (say which with --decimal point or --decimal comma)", text)
 		}

@@ -43,13 +43,19 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 	heading = cmp.Or(t.category, heading)
 	r.reportBareSets(t)
 	r.reportOtherSizes(t)
-	sparse := t.sparseCategories()
+	sparse, noCategory := t.sparseCategories(), t.loneCells()
 	var last []*row // what the last row with a name gave
 	var lastName string
 	for _, line := range t.rows {
 		cell := func(role role) string { return line.Cell(t.at[role]) }
 		place, name, filled := t.place(line), cell(colName), line.Filled()
-		prices := t.pricesOf(line)
+		if category, ok := t.followHeader(r, line); ok {
+			if heading = cmp.Or(category, heading); category != "" {
+				r.warn(place, "%.60q has no price, and is read as a category", category)
+			}
+			continue
+		}
+		prices, size := t.offers(line)
 		if sparse && cell(colCategory) != "" {
 			heading = cell(colCategory)
 		}
@@ -57,15 +63,17 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 			name = lastName
 		}
 		switch {
-		case !slices.ContainsFunc(line.Cells, isPrice) && t.repeatHeader(r, line):
-			heading = cmp.Or(t.category, heading)
-			continue
 		case name == "" && len(prices) == 0 && (cell(colSets) != "" || t.at[colTillID] >= 0 && cell(colCategory) != ""):
 			for _, above := range last { // Clover lists further groups and categories on rows of their own.
 				above.sets = appendFilled(above.sets, cell(colSets))
 			}
 			continue
 		case len(filled) == 1 && len(prices) == 0 && t.at[colTillID] < 0:
+			if cause := noCategory(line); cause != "" {
+				last, lastName = nil, name
+				r.warn(place, "%.60q is left out: %s", filled[0], cause)
+				continue
+			}
 			heading, last, lastName = strings.Trim(filled[0], "-=*#: "), nil, name
 			r.warn(place, "%.60q has no price, and is read as a category", filled[0])
 			continue
@@ -79,47 +87,20 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 			r.bad(place, "it has more cells than the header, so a name or a price may be split at a comma")
 			continue
 		}
+		allergens := r.allergens(place, cell(colAllergens))
 		for _, p := range prices {
 			last = append(last, &row{
-				place: place, name: name, size: strings.TrimSpace(cell(colSize) + " " + p.size), sizeName: cell(colSizeName),
-				priceText: line.Cell(p.at), currency: cell(colCurrency),
-				category: cmp.Or(t.categoryOf(line), heading), description: cell(colDescription),
+				place: place, name: plainText(name), size: strings.TrimSpace(size + " " + p.size), sizeName: cell(colSizeName),
+				priceText: p.price, currency: cell(colCurrency),
+				category: cmp.Or(t.categoryOf(line), heading), description: plainText(cell(colDescription)),
 				sku: cell(colSKU), tillID: cell(colTillID), number: cell(colNumber),
 				aliases: list(cell(colAliases)), tags: list(strings.ToLower(cell(colTags))), sets: appendFilled(nil, cell(colSets)),
-				allergens: r.allergens(place, cell(colAllergens)), variation: line.Cell(slices.Index(t.folded, "token")),
+				allergens: allergens, variation: line.Cell(slices.Index(t.folded, "token")),
 			})
 		}
 		rows = append(rows, last...)
 	}
 	return rows
-}
-
-// repeatHeader follows a header that stands again further down, perhaps with other sizes.
-func (t *table) repeatHeader(r *reader, line sheet.Row) bool {
-	if slices.Equal(line.Cells, t.header.Cells) {
-		return true
-	}
-	c := r.columnsOf(line)
-	if !c.listsItems() || t.at[colTillID] >= 0 || len(c.prices) > 1 || c.at[colName] != t.at[colName] {
-		return false
-	}
-	t.columns = c
-	for _, at := range c.prices {
-		t.sizes = append([]sizeColumn{{at: at}}, t.sizes...)
-	}
-	return true
-}
-
-func (t *table) pricesOf(line sheet.Row) (prices []sizeColumn) {
-	for _, c := range t.sizes {
-		if line.Cell(c.at) == "" {
-			c.at = t.fallback
-		}
-		if text := line.Cell(c.at); strings.Trim(text, "-–—") != "" && fold(text) != "n a" {
-			prices = append(prices, c)
-		}
-	}
-	return prices
 }
 
 // overflows reports cells past the header's, or what look like the cents of a price in the cell after it.
@@ -140,7 +121,13 @@ func (t *table) overflows(line sheet.Row) bool {
 
 // leftOut says why a row is not for sale, or nothing.
 func (t *table) leftOut(line sheet.Row, name string, prices int) string {
+	var locations, closed int
 	for i, heading := range t.folded {
+		if strings.HasPrefix(heading, "enabled ") {
+			if locations++; slices.Contains(no, fold(line.Cell(i))) {
+				closed++
+			}
+		}
 		off := slices.Contains(headings[colOff], heading) && slices.Contains(yes, fold(line.Cell(i)))
 		if off || (i == t.at[colOn] || i == t.enabled) && slices.Contains(no, fold(line.Cell(i))) {
 			return t.header.Cell(i) + " is " + line.Cell(i)
@@ -153,6 +140,8 @@ func (t *table) leftOut(line sheet.Row, name string, prices int) string {
 		return "it is a total"
 	case kind == "variable" || kind == "per unit":
 		return "its price is " + kind
+	case closed > 0 && closed == locations:
+		return "no location sells it"
 	case prices == 0:
 		return "it has no price"
 	}
@@ -195,24 +184,6 @@ func (r *reader) reportBareSets(t *table) {
 		r.warn(t.place(t.header), "the file has no options or prices for the modifier sets %q: add them on the Menu screen", sets)
 	}
 }
-
-// allergens is nil, for not known, unless the cell names them or says that there are none.
-func (r *reader) allergens(place, cell string) *[]string {
-	switch text := fold(cell); {
-	case slices.Contains([]string{"none", "no allergens", "keine", "aucun", "ninguno", "ingen", "geen", "nessuno"}, text):
-		return &[]string{}
-	case text == "":
-		return nil
-	}
-	names := list(strings.TrimLeft(strings.TrimPrefix(strings.ToLower(cell), "contains"), ": "))
-	if len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return vagueAllergen.MatchString(fold(n)) }) {
-		r.warn(place, "%q does not name allergens, so they are not known", cell)
-		return nil
-	}
-	return &names
-}
-
-var vagueAllergen = regexp.MustCompile(`^(?:[a-z0-9]{0,2}(?: [a-z0-9]{1,2})*|yes|true|false|null|nan|tb[acd]|varies)$|\b(?:unknown|ask|see|not?|none|free)\b`)
 
 func list(cell string) []string {
 	return appendFilled(nil, separators.Split(cell, -1)...)

@@ -2,7 +2,9 @@ package pricelist
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -11,16 +13,20 @@ const (
 	plainSizes = `extra large|x-?large|small|medium|large|regular|` + measure
 	// allSizes has words that are a size only when they are set apart: "Cup Noodles" is no size of noodles.
 	allSizes = plainSizes + `|med|[sml]|xxl|half|full|whole|quarter|mini|kids?|personal|family|jumbo|single|double|cup|bowl|glass|bottle|pitcher|pint|quart|slice|tall|grande|venti|` +
-		`(?:half|full) (?:order|tray|portion)|klein|mittel|gro(?:ß|ss)|lille|mellem|stor|petite?|moyen(?:ne)?|grand|peque[ñn][oa]|chic[oa]|median[oa]|piccol[oa]|groot`
+		`(?:half|full) (?:order|tray|portion|plate|rack|pan)|(?:half )?dozen|(?:family|party) size|klein|mittel|gro(?:ß|ss)|lille|mellem|stor|petite?|moyen(?:ne)?|grand|peque[ñn][oa]|chic[oa]|median[oa]|piccol[oa]|groot`
 )
 
 var (
 	measured  = regexp.MustCompile(`(?i)^` + measure)
-	wholeSize = regexp.MustCompile(`(?i)^(?:` + allSizes + `)(?: \(?(?:` + measure + `)\)?)?$`)
+	twoSizes  = regexp.MustCompile(`(?i)^(\pL[\pL -]*\pL)(?: [-–])? (` + measure + `)$`)
+	wholeSize = regexp.MustCompile(`(?i)^(?:` + allSizes + `)(?:(?: [-–])? \(?(?:` + measure + `)\)?)?$`)
 	sizeApart = regexp.MustCompile(`^(.+?)(?: ?[(\[]([^()]+)[)\]]|(?: [-–]|[,:]) ([^,]+))$`)
 	sizeLast  = regexp.MustCompile(`(?i)^(.+?) (` + plainSizes + `)$`)
 	sizeFirst = regexp.MustCompile(`(?i)^(` + plainSizes + `) (.+)$`)
-	letters   = map[string]string{"s": "Small", "m": "Medium", "med": "Medium", "l": "Large"}
+	// These are sizes where a name comes with two of them: "Half Duck" and "Whole Duck", but not "Whole Milk".
+	portionFirst = regexp.MustCompile(`(?i)^(half|full|whole|cup|bowl|glass|bottle)(?: of)? (.+)$`)
+	portionLast  = regexp.MustCompile(`(?i)^(.+?) (half|full|whole|pint|quart)$`)
+	letters      = map[string]string{"s": "Small", "m": "Medium", "med": "Medium", "l": "Large"}
 )
 
 func isSize(text string) bool {
@@ -43,6 +49,16 @@ func cutSize(name string) (rest, size string) {
 	return name, ""
 }
 
+func cutPortion(name string) (rest, size string) {
+	if m := portionLast.FindStringSubmatch(name); m != nil {
+		return m[1], m[2]
+	}
+	if m := portionFirst.FindStringSubmatch(name); m != nil {
+		return m[2], m[1]
+	}
+	return name, ""
+}
+
 // dish is the rows of one item: one, or one for each size.
 type dish struct {
 	name string
@@ -51,12 +67,43 @@ type dish struct {
 	taken map[string]*row
 }
 
+var highlights = regexp.MustCompile(`^(?:(?:most )?popular|featured|best ?sellers?|(?:our |customer )?favou?rites)(?: items| dishes)?$`)
+
+// withoutHighlights drops the rows of a category such as "Popular" that only repeat another's.
+func (r *reader) withoutHighlights(rows []*row) []*row {
+	key := func(row *row) string { return fmt.Sprint(fold(row.name), "\n", fold(row.size), "\n", row.price) }
+	proper := map[string]*row{}
+	for _, row := range rows {
+		if !highlights.MatchString(fold(row.category)) {
+			proper[key(row)] = row
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row *row) bool {
+		other := proper[key(row)]
+		repeats := other != nil && highlights.MatchString(fold(row.category)) && other.same(row)
+		if repeats {
+			r.warn(row.place, "%q repeats %s at the same price, and is listed once", row.name, other.place)
+		}
+		return repeats
+	})
+}
+
 // gather puts the sizes of a dish together. A row whose size is taken begins another dish.
 func (r *reader) gather(rows []*row) (dishes []*dish) {
 	latest := map[string]*dish{}
-	for _, next := range rows {
+	portions := map[string][]string{}
+	for _, row := range rows {
+		if rest, size := cutPortion(row.name); size != "" {
+			portions[fold(rest)] = appendFilled(portions[fold(rest)], size)
+		}
+	}
+	for _, next := range r.withoutHighlights(rows) {
 		name := next.name
-		if rest, size := cutSize(name); size != "" && (next.size == "" || fold(next.size) == "regular") {
+		rest, size := cutSize(name)
+		if whole, portion := cutPortion(name); size == "" && len(portions[fold(whole)]) > 1 {
+			rest, size = whole, portion
+		}
+		if size != "" && (next.size == "" || fold(next.size) == "regular") {
 			name, next.size = rest, size
 		}
 		next.size = sizeName(next.size)

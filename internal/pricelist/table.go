@@ -29,10 +29,16 @@ func (r *reader) table(s sheet.Sheet, alone bool) *table {
 	t := &table{sheet: s.Name, fallback: -1, enabled: -1}
 	for i, row := range s.Rows[:min(len(s.Rows), sheet.HeaderRows)] {
 		if t.columns = r.columnsOf(row); (t.listsItems() || t.listsModifiers()) && !slices.ContainsFunc(row.Cells, plainAmount.MatchString) {
+			if t.category != "" && i+1 < len(s.Rows) && !slices.ContainsFunc(s.Rows[i+1].Cells, isPrice) && r.columnsOf(s.Rows[i+1]).listsItems() {
+				continue // a title, such as "Spring menu, Prices"
+			}
 			for _, above := range s.Rows[:i] {
 				r.warn(t.place(above), "%.60q is above the header, and was not read", strings.Join(above.Filled(), " "))
 			}
 			t.rows = s.Rows[i+1:]
+			t.sizes = slices.DeleteFunc(t.sizes, func(c sizeColumn) bool {
+				return c.kind && !slices.ContainsFunc(t.rows, func(line sheet.Row) bool { return isAmount(line.Cell(c.at)) })
+			})
 			t.nameByDescription()
 			return t
 		}
@@ -50,6 +56,9 @@ func (r *reader) table(s sheet.Sheet, alone bool) *table {
 	}
 	return t
 }
+
+// isAmount tells a price from a tick, which may be a 1 or a 0.
+func isAmount(cell string) bool { return cell != "0" && cell != "1" && isPrice(cell) }
 
 // choosePrice settles which of several price columns callers pay.
 func (t *table) choosePrice(r *reader) error {
@@ -90,6 +99,7 @@ func (t *table) nameByDescription() {
 	numbered := func(line sheet.Row) bool { return menuNumber.MatchString(line.Cell(t.at[colName])) }
 	if t.at[colDescription] >= 0 && slices.ContainsFunc(t.rows, numbered) && !slices.ContainsFunc(t.rows, named) {
 		t.at[colNumber], t.at[colName], t.at[colDescription] = t.at[colName], t.at[colDescription], -1
+		t.category = ""
 	}
 }
 
@@ -104,7 +114,7 @@ func (r *reader) reportOtherSizes(t *table) {
 	for at := range t.folded {
 		priced := func(line sheet.Row) bool { return plainAmount.MatchString(line.Cell(at)) }
 		if !isSize(at) && !slices.Contains(t.at[:], at) && slices.ContainsFunc(t.rows, priced) {
-			r.warn(t.place(t.header), "the column %q is not read: if it is a size, give it a size's name, or use a Size column", t.header.Cell(at))
+			r.warn(t.place(t.header), "the column %q is not read: if it has prices, list it with the others, as in --price-column \"Small,Large\"", t.header.Cell(at))
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -24,6 +25,19 @@ const (
 	MaxRows     = 50_000
 	maxCells    = 5_000_000
 )
+
+// The limits of one row are Excel's own.
+const (
+	maxColumns = 16_384
+	maxCell    = 32_767
+)
+
+func checkWidth(number int, cells []string) error {
+	if len(cells) > maxColumns || slices.ContainsFunc(cells, func(c string) bool { return utf8.RuneCountInString(c) > maxCell }) {
+		return fmt.Errorf("row %d is over the limit of %d cells, or of %d characters in a cell", number, maxColumns, maxCell)
+	}
+	return nil
+}
 
 // HeaderRows is how far down a header may stand.
 const HeaderRows = 50
@@ -118,6 +132,9 @@ func split(text string, delimiter rune, lazy bool, limit int) (rows []Row, err e
 			if lazy && strings.Contains(c, "\n") && strings.ContainsRune(c, delimiter) && (strings.Contains(c, `"`) || r.InputOffset() == int64(len(text))) {
 				return rows, fmt.Errorf("row %d: a cell opens with a quotation mark and does not close with one", line)
 			}
+		}
+		if err := checkWidth(line, cells); err != nil {
+			return rows, err
 		}
 		rows = appendRow(rows, line, cells)
 		if count += len(cells); count > maxCells || len(rows) > MaxRows {

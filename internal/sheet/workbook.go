@@ -34,13 +34,17 @@ func readWorkbook(data []byte) (sheets []Sheet, err error) {
 		return nil, fmt.Errorf("this is not an XLSX workbook (%w): save it as XLSX or CSV", err)
 	}
 	defer func() { _ = book.Close() }()
-	left := budget{MaxRows, maxCells}
-	for _, name := range book.GetSheetList() {
+	left, names := budget{MaxRows, maxCells}, book.GetSheetList()
+	parts := sheetParts(book)
+	for _, name := range names {
 		visible, err := book.GetSheetVisible(name)
 		if err != nil {
 			return nil, err
 		}
 		rows, err := left.read(book, name)
+		if err == nil {
+			err = left.fillMerged(rows, parts[name])
+		}
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", name, err)
 		}
@@ -69,6 +73,9 @@ func (b *budget) read(book *excelize.File, name string) (rows []Row, err error) 
 	for number := 1; stored.Next() && shown.Next(); number++ {
 		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
+			return nil, err
+		}
+		if err := checkWidth(number, cells); err != nil {
 			return nil, err
 		}
 		looks, err := shown.Columns()

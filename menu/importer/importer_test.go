@@ -3,6 +3,7 @@ package importer_test
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -77,15 +78,17 @@ const square = "Token,Item Name,Variation Name,Categories,Price,Archived,Enabled
 	"T1,Tea,Regular,Hot > Teas (ABCDEFGHIJKLMNOPQRSTUVWX),2.00,N,Y,,Y\nT2,Dip,Ranch,,1.00,N,Y,1.25,N\nT3,Dip,Salsa,,1.00,N,Y,,N\n" +
 	"T4,Old Pie,Regular,,3.00,Y,Y,,N\nT5,Flan,Regular,,3.00,N,N,,N\n"
 
-var files = []struct {
+type fileCase struct {
 	name, file string
 	options    importer.Options
 	// want is the menu, and says a part of the warnings; with no menu, a part of the error.
 	want, says string
-}{
+}
+
+var files = []fileCase{
 	{name: "sizes in columns", file: "Item,S,Large Price\nCola,1,1.75\nMilk,-,2", want: "USD cola=Cola 1.00 {size 1-1: Small+0 Large+75}; milk=Milk 2.00"},
 	{name: "sizes by category", file: "Pies,Small,Large,Party\nHam,5,7,20\nSubs,Half,Whole,\nTuna,4,6,",
-		want: "USD ham=Ham [Pies] 5.00 {size 1-1: Small+0 Large+200}; tuna=Tuna [Subs] 4.00 {size 1-1: Half+0 Whole+200}", says: `the column "Party" is not read`},
+		want: "USD ham=Ham [Pies] 5.00 {size 1-1: Small+0 Large+200}; tuna=Tuna [Subs] 4.00 (Tuna Sub) {size 1-1: Half+0 Whole+200}", says: `the column "Party" is not read`},
 	{name: "names as descriptions", file: "Item,Description,Price\n7,Pho,9", want: "USD pho=Pho 9.00 (number 7)"},
 	{name: "other digits", file: "Item,Price\nPho,1.25E+01\nTea,２．５０", want: "USD pho=Pho 12.50; tea=Tea 2.50"},
 	{name: "no names", file: "Item,Description,Price\n,Hot broth,9", says: "it has no name"},
@@ -124,7 +127,7 @@ var files = []struct {
 }
 
 func TestFiles(t *testing.T) {
-	for _, c := range files {
+	for _, c := range slices.Concat(files, shapes) {
 		r, err := importer.Import([]byte(c.file), c.options)
 		got, said := "", fmt.Sprint(err)
 		if err == nil {
@@ -160,7 +163,7 @@ func TestImportingAgainKeepsWhatTheOwnerAdded(t *testing.T) {
 
 // FuzzImport holds that a menu which imports also round-trips, and can be imported over itself.
 func FuzzImport(f *testing.F) {
-	for _, c := range files {
+	for _, c := range slices.Concat(files, shapes) {
 		f.Add([]byte(c.file))
 	}
 	f.Add([]byte(clover(f)))

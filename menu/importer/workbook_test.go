@@ -78,6 +78,7 @@ func TestRefusedFiles(t *testing.T) {
 		"limit of 16 MB":                     strings.Repeat("a", menu.MaxFileSize+1),
 		"unpacked, the file is over":         packed.String(),
 		"limit of 50000 rows":                "Item,Price\n" + strings.Repeat("a,1\n", 50_000),
+		"row 2 is over the limit":            "Item,Price\n" + strings.Repeat("a", 40_000) + ",1",
 		"cut short":                          clover(t)[:900],
 		"old Excel file":                     "\xD0\xCF\x11\xE0",
 		`Menu, row 2: "Pho": "1-May" is not`: workbook(t, tab{"Menu", [][]any{{"Dish", "Price"}, {"Pho", 46143}}, "d-mmm"}),
