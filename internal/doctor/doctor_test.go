@@ -1,8 +1,10 @@
 package doctor
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -15,6 +17,8 @@ import (
 	"voiced/internal/square/squaretest"
 	"voiced/internal/store/storetest"
 	"voiced/internal/twilioapi/twiliotest"
+	"voiced/telephony"
+	"voiced/telephony/twilio"
 )
 
 // The cases share one site, and each puts back what it breaks.
@@ -61,7 +65,7 @@ func TestAWholeInstallation(t *testing.T) {
 		})
 		expect(t, report, "main: receiver pos", Failed, "VOICED_SECRET_KEY is not the key")
 		expect(t, report, number, Skipped, "cannot be read")
-		expect(t, report, "signatures", Failed, "is not set")
+		expect(t, report, "signatures", Skipped, "no auth token here")
 		expect(t, report, "fallback URL", Warning, "401")
 	})
 
@@ -99,6 +103,23 @@ func TestAWholeInstallation(t *testing.T) {
 		})
 		expect(t, report, "WebSockets", Failed, "400")
 		expect(t, report, "signatures", Failed, "badly signed webhook is accepted")
+	})
+
+	t.Run("with a server that has no auth token", func(t *testing.T) {
+		for _, c := range []struct {
+			unsigned bool
+			status   Status
+			words    string
+		}{{false, Failed, "every Twilio call is refused"}, {true, Warning, "takes unsigned calls"}} {
+			line, err := twilio.New(twilio.Config{AllowUnsigned: c.unsigned, Handler: func(context.Context, telephony.Line) {}, Logger: slog.New(slog.DiscardHandler)})
+			must(t, err)
+			base := serve(t, func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set(app.InstallationHeader, "any")
+				line.ServeHTTP(w, r)
+			})
+			dev := &doctor{Config: Config{AnyNumber: "main"}}
+			expect(t, Report{dev.signatures(t.Context(), base)}, "", c.status, c.words)
+		}
 	})
 
 	t.Run("with the number set up wrongly", func(t *testing.T) {

@@ -69,6 +69,8 @@ func (d *doctor) judgeNumber(account *twilioapi.Account, n twilioapi.Number) Res
 		return failed("its calls go to another path of this server", fix)
 	case n.VoiceMethod != http.MethodPost:
 		return failed("its voice URL is not asked with POST", fix)
+	case d.TwilioAuthToken == "":
+		return skipped("Twilio sends its calls here, but there is no auth token to compare with its account's", giveToken)
 	case !account.HasToken(d.TwilioAuthToken):
 		return failed("its account's auth token is not VOICED_TWILIO_AUTH_TOKEN, so its calls are refused", setToken)
 	}

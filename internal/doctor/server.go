@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"net"
@@ -52,7 +51,10 @@ func (d *doctor) server(ctx context.Context) Report {
 	}
 	if !reached {
 		r := skipped("the server was not reached", "Fix the public URL first.")
-		return append(report, r.of("WebSockets"), d.withoutToken(r).of("signatures"))
+		if d.TwilioAuthToken == "" && d.AnyNumber == "" {
+			return append(report, r.of("WebSockets"), d.noToken().of("signatures"))
+		}
+		return append(report, r.of("WebSockets"), r.of("signatures"))
 	}
 	return append(report, together(
 		func() Report {
@@ -155,48 +157,4 @@ func (d *doctor) socket(ctx context.Context, base string) Result {
 		return failed("a socket opens, but messages do not pass through it", fix)
 	}
 	return ok("a stream opens, and messages pass both ways")
-}
-
-const setToken = "Set VOICED_TWILIO_AUTH_TOKEN to the auth token in Twilio's console, and restart the server."
-
-// withoutToken says what having no auth token means, and with one returns otherwise.
-func (d *doctor) withoutToken(otherwise Result) Result {
-	const found = "VOICED_TWILIO_AUTH_TOKEN is not set, so every Twilio call is refused"
-	switch {
-	case d.TwilioAuthToken != "":
-		return otherwise
-	case d.takesSIP():
-		return warning(found, "If calls come only by SIP, leave it. "+setToken)
-	case d.AnyNumber != "" && d.PublicURL == "":
-		return warning("`voiced dev` with no auth token takes unsigned calls from anyone who can reach it", "Before you open a tunnel to it, set VOICED_TWILIO_AUTH_TOKEN and VOICED_PUBLIC_URL.")
-	}
-	return failed(found, setToken)
-}
-
-// signatures posts a webhook with no CallSid, which the server turns away after
-// it has checked the signature, and before it records anything.
-func (d *doctor) signatures(ctx context.Context, base string) Result {
-	if d.TwilioAuthToken == "" {
-		return d.withoutToken(Result{})
-	}
-	const fixProxy = "See that the proxy passes POST " + voicePath + " on unchanged."
-	to, form := base+voicePath, url.Values{"Doctor": {rand.Text()}}
-	good, err := d.ask(ctx, nil, http.MethodPost, to, form, twilioapi.SignForm(d.TwilioAuthToken, to, form))
-	if err != nil {
-		return failed(d.cause(err), fixProxy)
-	}
-	bad, err := d.ask(ctx, nil, http.MethodPost, to, form, twilioapi.SignForm(rand.Text(), to, form))
-	accepted := func(a answer) bool { return a.status == http.StatusBadRequest && strings.HasPrefix(a.body, "CallSid") }
-	switch {
-	case err != nil:
-		return failed(d.cause(err), fixProxy)
-	case accepted(bad):
-		return failed("a badly signed webhook is accepted, so anyone can place calls", setToken)
-	case good.status == http.StatusForbidden && good.header.Get(app.InstallationHeader) != "":
-		return failed("a webhook that is signed for "+to+" is refused",
-			"Restart the server with this VOICED_TWILIO_AUTH_TOKEN and VOICED_PUBLIC_URL, and have the proxy pass X-Twilio-Signature. The log's `request refused` has the URL that it expects.")
-	case !accepted(good) || bad.status != http.StatusForbidden:
-		return failed(fmt.Sprintf("a signed webhook gets %v, and a badly signed one %v", good, bad), fixProxy)
-	}
-	return ok("a signed webhook is accepted, and a badly signed one is refused")
 }
