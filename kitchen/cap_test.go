@@ -59,7 +59,7 @@ func TestHabitsAreThoseOfTheNumberThatCalled(t *testing.T) {
 	s.call(pies(4)).from(other, own).want(order.OutcomePlaced)
 
 	h, err := s.store.Habits(t.Context(), "main", own)
-	if err != nil || len(h.Lines) != 1 || h.Lines[0].Quantity != 2 || h.Address != "12 Elm Street, 60614" {
+	if err != nil || len(h.Lines) != 1 || h.Lines[0].Quantity != 2 || h.Address != "12 Elm Street, 60614" || h.Open != 2 {
 		t.Errorf("got %+v, %v", h, err)
 	}
 	must(t, delivered.log.Append(t.Context(), order.Record{

@@ -124,6 +124,8 @@ const (
 	IntentOtherTime    IntentKind = "other_time"
 	// IntentNote has in Words a note for the kitchen or the driver, about the whole order.
 	IntentNote IntentKind = "note"
+	// IntentNoNote takes the order's notes off.
+	IntentNoNote IntentKind = "no_note"
 	// IntentTexts asks for text messages about the order, and IntentNoTexts for none.
 	IntentTexts   IntentKind = "texts"
 	IntentNoTexts IntentKind = "no_texts"
@@ -229,6 +231,11 @@ const (
 	TopicPayment  Topic = "payment"
 	// TopicNumber is "what was my order number?".
 	TopicNumber Topic = "number"
+	// These ask what the caller has given: "what address do you have?".
+	TopicOwnAddress Topic = "own_address"
+	TopicOwnName    Topic = "own_name"
+	TopicOwnTime    Topic = "own_time"
+	TopicOwnNote    Topic = "own_note"
 	// TopicAgent is "am I talking to a robot?".
 	TopicAgent Topic = "agent"
 	// TopicOther is answered from the owner's facts, if at all.

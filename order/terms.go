@@ -23,6 +23,9 @@ type Terms struct {
 	Tariff  Tariff   `json:"tariff,omitzero"`
 	Upsells []Upsell `json:"upsells,omitempty"`
 
+	// Capped is true if the number that called has as many open orders as it may.
+	Capped bool `json:"capped,omitempty"`
+
 	// CanText is true if the branch can send a text message to the order's number.
 	CanText bool `json:"can_text,omitempty"`
 	// LinkFrom, unless it is zero, is the least total that must be paid by a texted link.

@@ -13,7 +13,7 @@ const maxClaims = 2
 // changes are the intents that may change an order.
 var changes = []order.IntentKind{
 	order.IntentEdit, order.IntentClarify, order.IntentPickup, order.IntentDelivery, order.IntentAddress, order.IntentTime, order.IntentNote,
-	order.IntentOtherAddress, order.IntentOtherTime,
+	order.IntentOtherAddress, order.IntentOtherTime, order.IntentNoNote,
 }
 
 // claim is a caller's attempt to show that an order is theirs.

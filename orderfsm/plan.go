@@ -36,6 +36,8 @@ func (st *step) planTurn() {
 			plan.Untimed, plan.Offer = true, order.Slot{}
 		case order.IntentNote:
 			plan.Note = intent.Words
+		case order.IntentNoNote:
+			plan.Note, plan.SavedNote = order.Private{}, order.Private{}
 		case order.IntentTexts:
 			if st.Terms.CanText {
 				plan.Texts = order.ConsentGiven
@@ -75,6 +77,9 @@ func (st *step) answerPlan(plan *order.Plan) bool {
 		forgetAddress(plan)
 	case asked.Kind == order.AskAddress && no && plan.Lacks != "": // some houses have a name and no number
 		plan.Lacks = ""
+	case asked.Kind == order.AskAddress && no && plan.Street.IsZero() && st.Placed == nil: // they have none to give
+		forgetAddress(plan)
+		plan.Way = ""
 	case asked.Kind == order.AskAddress && yes: // to "is there another address?"
 	case asked.Kind == order.AskPickup && yes:
 		plan.Way = order.WayPickup

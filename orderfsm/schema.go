@@ -27,7 +27,7 @@ var intentSchema = sync.OnceValue(func() *jsonschema.Schema {
 				order.IntentName, order.IntentPhone, order.IntentBadPhone, order.IntentAllergy, order.IntentMessage,
 				order.IntentStatus, order.IntentEarlier, order.IntentNewOrder,
 				order.IntentPickup, order.IntentDelivery, order.IntentAddress, order.IntentPostcode, order.IntentSameAddress,
-				order.IntentOtherAddress, order.IntentOtherTime, order.IntentTime, order.IntentNote, order.IntentTexts, order.IntentNoTexts, order.IntentUsual,
+				order.IntentOtherAddress, order.IntentOtherTime, order.IntentTime, order.IntentNote, order.IntentNoNote, order.IntentTexts, order.IntentNoTexts, order.IntentUsual,
 				order.IntentOffMenu, order.IntentNotInCart, order.IntentForbidden, order.IntentUnclear, order.IntentTooLong, order.IntentLongNote, order.IntentCard,
 			}},
 			"lines":    object{"maxItems": maxLines},

@@ -32,6 +32,11 @@ func (st *step) turn() {
 	st.planTurn()
 	st.editCart()
 	st.dropUnserved()
+	if st.Terms.Capped && st.Placed == nil && st.claim.wish == "" && len(st.Cart) > 0 { // before they go through a whole order
+		st.refuse(order.Refusal{Reason: order.RefusedTooMany})
+		st.giveUp(order.HandoffOrder, order.EndGoodbye)
+		return
+	}
 	if st.refused(order.RefusedClosed) && st.divert() {
 		return
 	}

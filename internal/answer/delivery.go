@@ -88,10 +88,7 @@ func (r *reading) postcode() (found string) {
 }
 
 func (r *reading) deliveryArea() string {
-	code := "postcode"
-	if r.menu.Country == "US" {
-		code = "zip code"
-	}
+	code := phrase.Postcode(r.menu)
 	var all []string
 	for _, z := range r.Branch.Delivery.Zones {
 		for _, pattern := range z.Postcodes {

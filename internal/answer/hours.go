@@ -50,11 +50,17 @@ func (r *reading) daysNamed() (dates []time.Time) {
 		name := strings.ToLower(date.Weekday().String())
 		weekend := date.Weekday() == time.Saturday || date.Weekday() == time.Sunday
 		if r.says(name, name+"s") || r.says("tomorrow") && ahead == 1 || weekend && r.says("weekend", "weekends") ||
-			ahead == 0 && r.says("what time", "when") && r.says("open") && !r.says("until", "tomorrow") && !r.namesDay() {
+			ahead == 0 && r.says("what time", "when") && r.says("open") && !r.says("until", "tomorrow") && !r.namesDay() && !r.overForToday() {
 			dates = append(dates, date)
 		}
 	}
 	return dates
+}
+
+// overForToday reports a branch that is closed, and does not open again before tomorrow.
+func (r *reading) overForToday() bool {
+	open, change := r.Branch.DoorsAt(r.Now)
+	return !open && !change.IsZero() && phrase.DayOf(r.Branch.Local(change), r.Branch.Local(r.Now)) != ""
 }
 
 func (r *reading) namesDay() bool {

@@ -35,7 +35,7 @@ func (a *App) regular(ctx context.Context, b branch.Branch, info telephony.Info,
 		if err != nil {
 			log.Warn("the caller's last order could not be looked up", "error", err)
 		}
-		return dialog.Regular{Lines: habits.Lines, Ticket: habits.Ticket, Address: habits.Address}
+		return dialog.Regular{Lines: habits.Lines, Ticket: habits.Ticket, Address: habits.Address, Open: habits.Open}
 	})
 	go lookUp()
 	return lookUp

@@ -23,9 +23,30 @@ func contextOf(s orderfsm.State) understand.Context {
 	c := understand.Context{
 		Cart: s.Cart, Focus: s.Focus, Asked: s.Asked, Mentioned: s.Mentioned,
 		Named: !s.Name.IsZero(), Placed: s.Placed != nil, Held: s.Held,
+		Delivering: s.Plan.Delivery(), Noted: Notes(s.Plan) != "",
 	}
 	if s.Plan.Delivery() && !s.Plan.SavedAddress {
 		c.Address = s.Plan.Street.Text
+	}
+	return c
+}
+
+// evening is the hour from which "for tonight" may well mean now.
+const evening = 15
+
+// context adds what depends on the branch's clock. It reads the call's first snapshot, as Weigh may run beside a turn.
+func (d *Dialog) context(s orderfsm.State) understand.Context {
+	c, b, at := contextOf(s), &d.cfg.Branch, s.Plan.At
+	if s.Asked.Kind == order.AskEarlier {
+		at = s.Earlier.Plan.At
+	}
+	if !at.IsZero() {
+		at = b.Local(at)
+		c.Due = order.When{Timed: true, Exact: true, Hour: at.Hour(), Minute: at.Minute()}
+	}
+	if len(b.Hours) > 0 {
+		hour := b.Local(d.cfg.Now()).Hour()
+		c.Early = 5 <= hour && hour < evening
 	}
 	return c
 }
@@ -48,7 +69,7 @@ func (d *Dialog) weigh(turn Turn) Completeness {
 	if state.Asked.Kind == order.AskMessage {
 		return Unfinished // people pause in a message
 	}
-	weight, intents := d.cfg.Agent.parser.WeighAndParse(words, contextOf(state))
+	weight, intents := d.cfg.Agent.parser.WeighAndParse(words, d.context(state))
 	d.read.Store(&reading{at, words, turn.Continues, intents})
 	if (weight == Complete || weight == Unplaced) && mayGoOn(words, state.Asked.Kind) {
 		weight = Open
@@ -57,7 +78,7 @@ func (d *Dialog) weigh(turn Turn) Completeness {
 		return weight
 	}
 	if weight != Unfinished && weight != Backchannel {
-		d.warm(understand.Hearing{Words: words, Context: contextOf(state), Intents: slices.Clone(intents)})
+		d.warm(understand.Hearing{Words: words, Context: d.context(state), Intents: slices.Clone(intents)})
 	}
 	return weight
 }
@@ -65,7 +86,7 @@ func (d *Dialog) weigh(turn Turn) Completeness {
 // understand returns the turn as the transcript will show it, and its meaning.
 func (d *Dialog) understand(ctx context.Context, state orderfsm.State, turn Turn) understand.Hearing {
 	parser := d.cfg.Agent.parser
-	h := understand.Hearing{Context: contextOf(state)}
+	h := understand.Hearing{Context: d.context(state)}
 	// The database stores neither bad UTF-8 nor NUL.
 	h.Words = strings.TrimSpace(strings.ReplaceAll(strings.ToValidUTF8(turn.Words, " "), "\x00", " "))
 	if heard, card := d.hearCard(h, turn.Keys); card {
@@ -90,8 +111,11 @@ func (d *Dialog) understand(ctx context.Context, state orderfsm.State, turn Turn
 		// The caller passed over the offer of a person, and went back to the
 		// order. A yes in there is then no answer to either question.
 		state.Asked = d.cfg.Agent.machine.Next(state)
-		h.Context = contextOf(state)
+		h.Context = d.context(state)
 		h.Intents = slices.DeleteFunc(parser.Parse(h.Words, h.Context), func(i order.Intent) bool { return i.Kind == order.IntentYes })
+	}
+	if slices.ContainsFunc(h.Intents, isUsual) {
+		return d.withUsual(h)
 	}
 	return d.refine(ctx, h)
 }

@@ -15,6 +15,8 @@ type Regular struct {
 	Ticket []order.TicketLine
 	// Address is that of their last delivery, as on its ticket.
 	Address string
+	// Open is how many of their orders were unfinished when the call began.
+	Open int
 }
 
 const addressBreak = ", "
@@ -46,7 +48,7 @@ func (d *Dialog) recall(plan order.Plan, in order.Input) order.Input {
 	for _, intent := range proposed {
 		switch text := intent.Words.Text; intent.Kind {
 		case order.IntentUsual:
-			in.Intents = append(in.Intents, d.usual()...)
+			in.Intents = append(in.Intents, d.usual(intent.Lines)...)
 			continue
 		case order.IntentSameAddress:
 			if saved := SavedAddress(d.regular().Address); saved.Checked {
@@ -88,21 +90,4 @@ func (d *Dialog) regular() Regular {
 		return Regular{}
 	}
 	return d.cfg.Regular()
-}
-
-// usual gives the caller's last order as intents. What the menu no longer has is refused by its old name.
-func (d *Dialog) usual() []order.Intent {
-	last, usual := d.regular(), order.Intent{Kind: order.IntentUsual}
-	var gone []order.Intent
-	for i, line := range last.Lines {
-		if d.cfg.Agent.menu.Item(line.SKU) == nil && len(last.Ticket) == len(last.Lines) {
-			gone = append(gone, order.Intent{Kind: order.IntentOffMenu, Words: order.Private{Text: "the " + last.Ticket[i].Name + " any more"}})
-		} else {
-			usual.Lines = append(usual.Lines, line)
-		}
-	}
-	if len(usual.Lines) == 0 && len(gone) > 0 {
-		return gone
-	}
-	return append(gone, usual)
 }

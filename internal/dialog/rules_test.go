@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"voiced/internal/branch"
 	"voiced/internal/dialog"
 	"voiced/internal/eval"
+	"voiced/menu"
 	"voiced/order"
 	"voiced/orderfsm"
 )
@@ -26,7 +28,8 @@ import (
 //	!branch {...}   fields of the snapshot change
 //
 // With from= it comes from that number. A regular has ordered before, and had it
-// delivered. With again it is about the order that the last call placed.
+// delivered, and that order is still open. With again it is about the order that the last call placed.
+// With takeaway the menu is a plain price list, which takes notes.
 func TestConversationsUnderRules(t *testing.T) {
 	datadriven.Walk(t, "testdata/rules", func(t *testing.T, path string) {
 		var rules string
@@ -56,6 +59,18 @@ func TestConversationsUnderRules(t *testing.T) {
 	})
 }
 
+var takeaway = sync.OnceValue(func() *dialog.Agent {
+	var items []string
+	for name := range strings.SplitSeq("Lamb Bhuna,Lamb Sylhet,Chicken Korma,Plain Naan,Garlic Naan,Onion Naan,Veggie Sandwich,Latte", ",") {
+		items = append(items, fmt.Sprintf(`{"sku": %q, "name": %q, "base_price": 8}`, strings.ReplaceAll(name, " ", ""), name))
+	}
+	m, err := menu.Parse([]byte(`{"currency": "GBP", "notes": true, "items": [` + strings.Join(items, ",") + `]}`))
+	if err != nil {
+		panic(err)
+	}
+	return dialog.NewAgent(m)
+})
+
 // ruledCall is a rehearsal with its own clock, and a kitchen that keeps what it is given.
 type ruledCall struct {
 	*eval.Rehearsal
@@ -74,6 +89,9 @@ func beginUnder(t *testing.T, d *datadriven.TestData, rules string, last order.P
 	c := &ruledCall{Rehearsal: &eval.Rehearsal{Branch: branch.Snapshot{Branch: branch.Branch{ID: "test", StaffNumber: "+12025550199"}}}, now: now}
 	c.take(t, "!branch "+rules)
 	c.cfg = configOf(c.Rehearsal)
+	if d.HasArg("takeaway") {
+		c.cfg.Agent = takeaway()
+	}
 	c.cfg.Ledger, c.cfg.Now = c, func() time.Time { return c.now }
 	d.MaybeScanArgs(t, "from", &c.cfg.From)
 	if d.HasArg("regular") {
@@ -81,7 +99,7 @@ func beginUnder(t *testing.T, d *datadriven.TestData, rules string, last order.P
 			return dialog.Regular{
 				Lines:   []order.Line{{SKU: "BLT", Quantity: 2, Modifiers: []order.Modifier{{ID: "truffle"}}}, {SKU: "REUBEN_OLD", Quantity: 1}, {SKU: "BROWNIE", Quantity: 1}},
 				Ticket:  []order.TicketLine{{Name: "BLT"}, {Name: "Reuben"}, {Name: "brownie"}},
-				Address: "9 Hidden Lane, 60614",
+				Address: "9 Hidden Lane, 60614", Open: 1,
 			}
 		}
 	}
@@ -148,7 +166,7 @@ func (c *ruledCall) Place(ctx context.Context, p order.Placement, records func(o
 
 // checkLog replays the call from its log as that is stored, which must hold no address or note.
 func (c *ruledCall) checkLog(t *testing.T) {
-	machine, state := orderfsm.New(agent.Menu()), orderfsm.State{}
+	machine, state := orderfsm.New(c.cfg.Agent.Menu()), orderfsm.State{}
 	for _, r := range c.Records {
 		input, _ := json.Marshal(r.Input)
 		stored, _ := json.Marshal(r.Events)

@@ -103,7 +103,7 @@ func (s *step) sealPlan(p *order.Plan) {
 func (d *Dialog) answer(ctx context.Context, s step) [][]string {
 	var answers [][]string
 	for _, e := range s.record.Events {
-		if e.Kind != order.EventInquired {
+		if e.Kind != order.EventInquired || phrase.TellsOwn(e.Inquiry.Topic) {
 			continue
 		}
 		q := answer.Question{Inquiry: e.Inquiry, Words: e.Words.Text, Branch: d.branch, Now: s.record.Input.At, Cart: s.after.state.Cart, Finder: d.finder()}

@@ -63,6 +63,10 @@ func (d *Dialog) terms(s *step, state orderfsm.State, in order.Input) order.Term
 	if len(b.Counter.Upsells) > 0 {
 		t.Upsells = b.Counter.Upsells
 	}
+	// The look-up has had the greeting to finish in, and only a turn with food in it waits for it.
+	if b.Counter.MaxOpen > 0 && (before.Terms.Capped || slices.ContainsFunc(in.Intents, ordersFood)) {
+		t.Capped = d.regular().Open >= b.Counter.MaxOpen
+	}
 	if b.Payment.Always {
 		t.LinkFrom = 1
 	} else if b.Payment.Over > 0 {
@@ -83,6 +87,8 @@ func (d *Dialog) terms(s *step, state orderfsm.State, in order.Input) order.Term
 	}
 	return t
 }
+
+func ordersFood(i order.Intent) bool { return len(i.Lines)+len(i.Readings) > 0 }
 
 func (d *Dialog) zone(plan order.Plan) (branch.Zone, bool) {
 	if !plan.Delivery() || plan.Postcode.IsZero() {

@@ -192,7 +192,9 @@ func Has(text string, food []string) bool {
 
 // Topic is the same for two notes of which a line can have only one: "mild" and "hot", "no onions" and "add onion".
 func Topic(n order.Note) string {
-	if topic := topics[n]; topic != "" {
+	if topic := topics[n]; topic == "(sugar)" { // It takes the place of "no sugar".
+		return english.Stem("sugar")
+	} else if topic != "" {
 		return topic
 	}
 	_, food, _ := split(n)
@@ -205,6 +207,11 @@ func Topic(n order.Note) string {
 // IsManner reports a note that names no food.
 func IsManner(n order.Note) bool { return topics[n] != "" }
 
+// IsDiet reports a note that only the kitchen can say whether it can meet.
+func IsDiet(n order.Note) bool {
+	return slices.Contains([]string{"(gluten)", "(dairy)", "(diet)"}, topics[n])
+}
+
 // Suits is false for a note that cannot be meant for an item: "no onions" or "mild" for a drink.
 func Suits(item *menu.Item, n order.Note) bool {
 	name := english.Words(item.Name)
@@ -214,7 +221,7 @@ func Suits(item *menu.Item, n order.Note) bool {
 		return true
 	}
 	if topic := topics[n]; topic != "" {
-		return topic == "(warmth)" || topic == "(sweetness)" || n == "hot" || n == "extra hot"
+		return slices.Contains([]string{"(warmth)", "(sweetness)", "(sugar)", "(caffeine)"}, topic) || IsDiet(n) || n == "hot" || n == "extra hot"
 	}
 	_, food, _ := split(n)
 	return !classes[english.Stem(food[len(food)-1])].Is(savory)

@@ -31,6 +31,7 @@ func (w *writer) echo() {
 	}
 	w.say(said...)
 	w.additions()
+	w.diets()
 	if w.has(order.EventNamed) && !w.has(order.EventReadBack) {
 		w.confide(nameIs + " " + quoted(w.After.Name.Text))
 	}

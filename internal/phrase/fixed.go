@@ -105,7 +105,7 @@ func Fixed(b branch.Branch) []string {
 		sorry, emptyCart, updated, cancelled, uncertain, checkWithUs, notYetOrdered, nothingOrdered, transferring, lostYou, nobodyAnswered,
 		yourNumberIs, "For pickup in "+Minutes(b.Wait())+",", nameIs, timeIs, noteIs, askTime, askTexts)
 	if b.Delivery.Offered() {
-		fixed = append(fixed, askHandover, forPickup, forDelivery, askAddress, askPostcode("US"), askPostcode(""), addressIs, feeIs, askRight, payAtDoor,
+		fixed = append(fixed, askHandover, forPickup, forDelivery, askAddress, askPostcode("zip code"), askPostcode("postcode"), addressIs, feeIs, askRight, payAtDoor,
 			askPickup, askAddition, askHouse, askStreet, toSavedAddress)
 	}
 	if b.Payment.Always || b.Payment.Over > 0 {

@@ -11,6 +11,7 @@ import (
 
 const (
 	mayCostExtra = "Additions may cost extra, on top of your total."
+	onlyAsked    = "I'll ask the kitchen, but I can't promise that they can do it. If it's an allergy, please tell me."
 	noSuchNote   = "I can't put that on the ticket."
 )
 
@@ -45,20 +46,31 @@ func lostNote(old, now order.Line) bool {
 	})
 }
 
-// additions tells what this step's new additions cost, unless a read-back is about to.
-func (w *writer) additions() {
-	added := false
+// noted reports a note of some kind that this step put on a line.
+func (w *writer) noted(kind func(order.Note) bool) (added bool) {
 	w.each(order.EventEdited, func(e order.Event) {
 		var had []order.Note
 		if at := w.Before.Cart.Index(e.Target); at >= 0 {
 			had = w.Before.Cart[at].Notes
 		}
 		for _, entry := range e.Entries {
-			added = added || slices.ContainsFunc(entry.Notes, func(n order.Note) bool { return n.Adds() && !slices.Contains(had, n) })
+			added = added || slices.ContainsFunc(entry.Notes, func(n order.Note) bool { return kind(n) && !slices.Contains(had, n) })
 		}
 	})
+	return added
+}
+
+// diets keeps a note such as "gluten free" from sounding like a promise.
+func (w *writer) diets() {
+	if w.noted(linenote.IsDiet) && len(w.After.Allergies) == 0 { // A stated allergy has its own warning.
+		w.say(onlyAsked)
+	}
+}
+
+// additions tells what this step's new additions cost, unless a read-back is about to.
+func (w *writer) additions() {
 	switch {
-	case !added:
+	case !w.noted(order.Note.Adds):
 	case w.Menu.Additions == menu.AdditionsWarn && !w.has(order.EventReadBack):
 		w.say(mayCostExtra)
 	case w.Menu.AdditionPrice > 0:

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	"voiced/menu"
 	"voiced/order"
 )
 
@@ -61,6 +62,9 @@ func (w *writer) plan() {
 	default:
 		w.say(timeIs + " " + w.moment(now.At, ""))
 	}
+	if !undone && now.Note.IsZero() && now.SavedNote.IsZero() && (!was.Note.IsZero() || !was.SavedNote.IsZero()) && !w.has(order.EventCleared) {
+		w.say("I've taken the note off")
+	}
 	if len(now.Note.Text) > len(was.Note.Text) {
 		w.confide(noteIs + ", " + plain(strings.TrimPrefix(now.Note.Text, was.Note.Text)))
 	}
@@ -110,7 +114,7 @@ func (w *writer) planQuestion(q order.Question) bool {
 	case q.Kind == order.AskAddress && w.Before.Asked.Kind == order.AskPickup:
 		w.say(askOtherAddress)
 	case q.Kind == order.AskPostcode:
-		w.say(askPostcode(w.Menu.Country))
+		w.say(askPostcode(Postcode(w.Menu)))
 	case q.Kind == order.AskLater && q.At.IsZero():
 		w.say("I can do it now, in "+Minutes(w.Lead), askSuits)
 	case q.Kind == order.AskLater && plan.Offer.Miss == "":
@@ -120,7 +124,10 @@ func (w *writer) planQuestion(q order.Question) bool {
 	case q.Kind == order.AskUpsell:
 		w.say(w.offer(q.Readings[0].Lines[0]))
 	case q.Kind == order.AskTexts && w.ByLink:
-		w.say(paidByLink, askLink)
+		if !slices.ContainsFunc(w.Events, func(e order.Event) bool { return e.Inquiry.Topic == order.TopicPayment }) { // whose answer says it
+			w.say(paidByLink)
+		}
+		w.say(askLink)
 	case q.Kind == order.AskMore && w.has(order.EventReopened):
 		w.say(askAddition)
 	default:
@@ -137,11 +144,14 @@ func (w *writer) offer(line order.Line) string {
 	return offer + "?"
 }
 
-func askPostcode(country string) string {
-	if country == "US" {
-		return "What's the zip code?"
+func askPostcode(called string) string { return "What's the " + called + "?" }
+
+// Postcode is what a menu's callers call one. A price list in pounds may name no country, and so have the default.
+func Postcode(m *menu.Menu) string {
+	if m.Country == "US" && m.Currency == "USD" {
+		return "zip code"
 	}
-	return "What's the postcode?"
+	return "postcode"
 }
 
 // planRefusal words a refusal that comes of the branch's rules, and reports whether r is one.

@@ -123,7 +123,9 @@ func (w *writer) askWhich(readings []order.Edit) string {
 		switch {
 		case len(r.Lines) == 0:
 			return "Shall I take off " + w.target(r) + "?"
-		case r.Target != 0:
+		case w.holds(r) && w.has(order.EventEdited): // It has just been said.
+			return askRight
+		case r.Target != 0 && !w.holds(r):
 			return "Shall I make that " + offered + "?"
 		case w.has(order.EventRefused):
 			return "Would you like " + offered + " instead?"
@@ -142,6 +144,12 @@ func (w *writer) askWhich(readings []order.Edit) string {
 		}
 	}
 	return "Do you mean " + List(names, "or") + "?"
+}
+
+// holds reports a reading that is in the cart already, as a best guess.
+func (w *writer) holds(r order.Edit) bool {
+	at := w.After.Cart.Index(r.Target)
+	return at >= 0 && len(r.Lines) == 1 && Line(w.Menu, r.Lines[0]) == Line(w.Menu, w.After.Cart[at].Line)
 }
 
 func (w *writer) proposedItem(r order.Edit) string {

@@ -154,6 +154,7 @@ func (w *writer) body() {
 	w.each(order.EventPhoned, func(e order.Event) { w.confide(yourNumberIs + " " + phoneNumber(e.Words.Text)) })
 	w.allergies()
 	w.each(order.EventDecided, func(e order.Event) { w.outcome(e.Outcome) })
+	w.each(order.EventInquired, func(e order.Event) { w.own(e.Inquiry.Topic) })
 	for _, answer := range w.Answers {
 		w.say(answer...)
 	}

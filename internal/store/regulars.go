@@ -16,6 +16,8 @@ type Habits struct {
 	Ticket []order.TicketLine
 	// Address is that of the last delivery among the recent ones, unless it is erased.
 	Address string
+	// Open counts those that the kitchen has and has not finished.
+	Open int
 }
 
 // Habits looks through the orders of a number's last twenty calls that placed one.
@@ -23,14 +25,15 @@ func (s *Store) Habits(ctx context.Context, branchID, number string) (h Habits, 
 	// OFFSET 0 makes it start from the caller's calls, and not from the branch's.
 	err = s.pool.QueryRow(ctx, `
 		WITH own AS MATERIALIZED (
-			SELECT o.position, r.lines, r.ticket, r.address_ref FROM (
+			SELECT o.position, o.status, r.lines, r.ticket, r.address_ref FROM (
 				SELECT o.* FROM private_texts p, LATERAL (SELECT * FROM orders WHERE call_id = p.call_id OFFSET 0) o
 				WHERE `+byCaller+` AND o.branch_id = $1 AND o.status NOT IN ('pending', 'cancelled')
 				ORDER BY o.position DESC LIMIT 20
 			) o, LATERAL (SELECT * FROM order_revisions WHERE order_id = o.id AND revision = o.revision OFFSET 0) r)
 		SELECT lines, ticket, coalesce((
-			SELECT text FROM private_texts WHERE ref = (SELECT address_ref FROM own WHERE address_ref <> '' ORDER BY position DESC LIMIT 1)), '')
-		FROM own ORDER BY position DESC LIMIT 1`, branchID, number).Scan(&h.Lines, &h.Ticket, &h.Address)
+			SELECT text FROM private_texts WHERE ref = (SELECT address_ref FROM own WHERE address_ref <> '' ORDER BY position DESC LIMIT 1)), ''),
+			(SELECT count(*) FROM own WHERE status IN ('new', 'preparing', 'ready'))
+		FROM own ORDER BY position DESC LIMIT 1`, branchID, number).Scan(&h.Lines, &h.Ticket, &h.Address, &h.Open)
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = nil
 	}

@@ -33,6 +33,9 @@ func (r *reader) conclude() []order.Intent {
 		all = append(all, order.Intent{Kind: order.IntentNo})
 	}
 	if answer, ok := r.answer(all); ok {
+		if answer == order.IntentNo && len(all) == 0 && !r.understood && r.guessedItem() {
+			all = append(all, order.Intent{Kind: order.IntentEdit, Edit: order.Edit{Target: r.Asked.Readings[0].Target}})
+		}
 		all = append(all, order.Intent{Kind: answer})
 	}
 	busy := len(r.edits)+len(r.remarks) > 0
@@ -120,6 +123,12 @@ func (r *reader) guessStands() bool {
 		i := r.Cart.Index(e.Target)
 		return i >= 0 && len(e.Lines) == 1 && sameLine(e.Lines[0], r.Cart[i].Line)
 	})
+}
+
+// guessedItem reports that the question was whether an item was heard right, so that a no takes it off.
+func (r *reader) guessedItem() bool {
+	readings := r.Asked.Readings
+	return r.asked(order.AskWhich) && len(readings) == 1 && r.guessStands() && len(readings[0].Lines[0].Modifiers) == 0
 }
 
 // affirmedAfterNo reports "no, that's right".

@@ -35,7 +35,7 @@ func (h *handover) takeAddress() {
 		return
 	}
 	known := readEnvelope(h.Address)
-	if p, ok := h.phrases.first("numberless"); ok && asked && known.street != "" {
+	if p, ok := h.phrases.first("numberless"); ok && asked && known.street != "" && (p.detail != "asked" || h.asked(order.AskAddress)) {
 		h.take(span{h.clauseStart(p.from), p.to}, saying(order.IntentAddress, h.Address))
 		return
 	}
@@ -48,6 +48,9 @@ func (h *handover) takeAddress() {
 		d := doorstep{handover: h, known: known, coded: h.asked(order.AskPostcode) || asked && h.asked(order.AskPickup)}
 		d.expected = asked && h.opens(from) || introduced && (intro.detail == "" || asked)
 		d.repairing = h.asked(order.AskAddressRight) || asked && h.word(from-1) == "no"
+		if introduced && intro.detail == "number" && h.Delivering && !h.inMenuName(intro.to) { // Or it would be a quantity.
+			d.expected, d.repairing, d.coded = true, true, false
+		}
 		end := d.read(max(from, intro.to))
 		if d.said != (envelope{}) || d.postcode != "" {
 			if before := h.word(from - 1); !introduced && (before == "to" || before == "at" || before == "for") {
@@ -75,7 +78,7 @@ func (h *handover) mayBeginAddress(at int) bool {
 }
 
 func (h *handover) delivers() bool {
-	return h.Address != "" || h.asked(order.AskHandover) || some(h.phrases, func(p hit) bool { return p.kind == "delivery" })
+	return h.Address != "" || h.Delivering || h.asked(order.AskHandover) || some(h.phrases, func(p hit) bool { return p.kind == "delivery" })
 }
 
 func (d *doorstep) conclude(s span) {
@@ -172,13 +175,14 @@ func (d *doorstep) namedStreetPart(at int) int {
 	}
 	proper := capitalised(d.tokens[name.kind].Raw) || some(d.tokens[from:name.kind], distinctive)
 	kind := streetKinds[d.word(name.kind)]
+	code, _, _ := d.postcodeAt(name.end)
 	switch {
 	case !name.sure && !proper && (number == "" || !d.asked(order.AskAddress)):
 		return at
 	case d.said.street != "" && !d.repairing && number == "" && !name.sure && !name.building: // A town, such as Oak Park.
 		return at
 	case d.expected:
-	case number == "", !d.ends(name.end) && !marksAddress(d.tokens[name.end]) && !d.delivers() && !timeLinks.has(d.word(name.end)):
+	case number == "", code == "" && !d.ends(name.end) && !marksAddress(d.tokens[name.end]) && !d.delivers() && !timeLinks.has(d.word(name.end)):
 		return at
 	case !d.delivers() && d.word(at-1) != "to" && d.word(at-1) != "at" && kind != "Street" && kind != "Avenue": // "Two rocky road".
 		return at
@@ -263,7 +267,7 @@ func (d *doorstep) spellingPart(at int) int {
 // unitPart reads "apartment 4B", "#12" or "second floor".
 func (d *doorstep) unitPart(at int) int {
 	word, next := d.word(at), at+1
-	hasStreet := d.said.street != "" || d.known.street != ""
+	hasStreet := d.said.street != "" || d.known.street != "" || d.Delivering
 	if level, end := d.ordinalAt(at); d.expected && (level != "" || word == "ground" || word == "top") && d.word(max(end, next)) == "floor" {
 		d.set(&d.said.floor, cmp.Or(level, word)+" floor", Open)
 		if end = max(end, next) + 1; unitNames[d.word(end)] != "" && d.count(end+1) < 0 {

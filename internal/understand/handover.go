@@ -34,10 +34,13 @@ type handover struct {
 // and a wish for texts. The phrases are those found in the turn as it stands.
 func (t *turn) takeHandover(phrases hits) {
 	h := handover{turn: t, phrases: phrases}
+	h.takeOwnQuestion()
+	h.takeNoNote()
 	h.takeSameAddress()
 	h.takeAddress()
 	h.takeChange(order.IntentOtherAddress, order.IntentAddress, order.IntentPostcode, order.IntentSameAddress)
 	h.takeMode()
+	h.takeShift()
 	h.takeTime()
 	h.takeChange(order.IntentOtherTime, order.IntentTime)
 	h.takeUsual()
@@ -188,9 +191,20 @@ func (h *handover) denies(p hit) bool {
 	return false
 }
 
+// takeOwnQuestion takes out "what address do you have?" and its like.
+func (h *handover) takeOwnQuestion() {
+	for _, p := range h.phrases.of("own") {
+		if !h.isTaken(p.from) {
+			intent := saying(order.IntentAsk, h.text(p.span))
+			intent.Inquiry.Topic = order.Topic("own_" + p.detail)
+			h.take(p.span, intent)
+		}
+	}
+}
+
 func (h *handover) takeSameAddress() {
 	for _, p := range h.phrases.of("same_address") {
-		if (p.detail != "asked" || h.asked(order.AskAddress)) && h.meant(p.from) && h.word(p.from-1) != "not" {
+		if (p.detail != "asked" || h.asked(order.AskAddress)) && !h.isTaken(p.to-1) && h.meant(p.from) && h.word(p.from-1) != "not" {
 			if at := slices.IndexFunc(h.phrases, func(o hit) bool { return o.kind == "address" && o.to == p.from }); at >= 0 {
 				p.from = h.phrases[at].from
 			} else if h.word(p.from-1) == "to" || h.word(p.from-1) == "at" {
@@ -216,7 +230,7 @@ func (h *handover) takeChange(kind order.IntentKind, givers ...order.IntentKind)
 
 func (h *handover) takeUsual() {
 	for _, p := range h.phrases.of("usual") {
-		ends := h.ends(p.to) || slices.Contains([]string{"with", "plus", "for", "again"}, h.word(p.to))
+		ends := h.ends(p.to) || slices.Contains([]string{"with", "without", "minus", "except", "plus", "for", "again"}, h.word(p.to))
 		alone := h.ledUpTo(p.from) || h.ledUpTo(p.from-1) && slices.Contains([]string{"take", "me", "us"}, h.word(p.from-1)) || h.word(p.from-2) == "give"
 		denied := some(h.tokens[h.clauseStart(p.from):p.from], func(tok english.Token) bool { return tok.Text == "not" })
 		if ends && alone && !denied && !h.asked(order.AskChoice, order.AskWhich) && !h.isTaken(p.to-1) && h.meant(p.from) && !h.inMenuName(p.to-1) {
@@ -227,7 +241,11 @@ func (h *handover) takeUsual() {
 }
 
 func (h *handover) takeTexts() {
-	if p, ok := h.phrases.first("no_texts"); ok {
+	if _, ok := h.phrases.first("other_phone"); ok && h.asked(order.AskTexts) && !some(h.tokens, func(t english.Token) bool { return t.Number > 1 }) {
+		h.take(span{0, len(h.tokens)}, order.Intent{Kind: order.IntentWait}) // The number comes next.
+		return
+	}
+	if p, ok := h.phrases.first("no_texts"); ok && (p.detail != "asked" || h.asked(order.AskTexts)) {
 		p, _ = h.phraseAt(p.from, "no_texts")
 		h.take(p.span, order.Intent{Kind: order.IntentNoTexts})
 		return

@@ -63,12 +63,46 @@ func (t *turn) nameStart() (at, from int, sure bool) {
 		}
 	}
 	if !t.asked(order.AskName) {
-		return -1, 0, false
+		at, from = t.closingName()
+		return at, from, false
 	}
 	for at+1 < len(t.tokens) && nameLeads.has(t.word(at)) {
 		at++
 	}
 	return at, 0, false
+}
+
+// closingName finds the name that ends "that's all, Dana" or "pickup, it's for Dana", and the words that lead up to it.
+func (t *turn) closingName() (at, from int) {
+	end := len(t.tokens)
+	for t.word(end-1) == "please" || t.word(end-1) == "thanks" {
+		end--
+	}
+	for at = end; at > max(0, end-2) && distinctive(t.tokens[at-1]); {
+		at--
+	}
+	if t.Named || at == end || len(t.Cart) == 0 {
+		return -1, 0
+	}
+	for from = at; slices.Contains([]string{"it", "is", "for"}, t.word(from-1)) && (from == at || !t.breaksAt(from)) && t.word(from) != "it"; {
+		if from == at && t.breaksAt(at) {
+			break
+		}
+		from--
+	}
+	led, before := t.word(from) == "it" || t.word(from) == "for", t.tokens[:from]
+	done := some(cues.all(before), func(h hit) bool { return cue(h.kind) == cueDone && h.to == from })
+	town := !led && some(t.found, func(i order.Intent) bool { return i.Kind == order.IntentDelivery || i.Kind == order.IntentAddress })
+	handed := t.asked(order.AskHandover) && len(t.found) > 0 && !town || t.asked(order.AskAddressRight) && t.word(at-1) == "for"
+	proper := capitalised(t.tokens[at].Raw) && t.tokens[at].Pause != english.Stop
+	switch word := t.word(at); {
+	case !done && (!handed || some(before, distinctive)):
+	case !proper && (!led || english.Adjective(word) || strings.HasSuffix(word, "ing") || strings.HasSuffix(word, "ed")):
+	case some(t.index.Spot(english.Texts(t.tokens[at:end])), func(m retrieval.Match) bool { return m.Misheard < 0.1 }):
+	default:
+		return at, from
+	}
+	return -1, 0
 }
 
 // introduces decides whether "this is", "I'm" or "it's" comes before a name, given a word that could be one.

@@ -118,7 +118,7 @@ func (s *spotter) spotAround(verb int) bool {
 func (s *spotter) isManner(h hit) bool {
 	afterName := s.nameEndsAt(h.from) || lastOf(s.notes).to == h.from && h.from > 0
 	opens := h.from == 0 || s.breaksAt(h.from) || afterName || beforeManner.has(s.word(h.from-1)) || s.tokens[h.from-1].Number > 0 || s.assured(h.from)
-	closes := s.endsNote(h.to) || s.nameBeginsAt(h.to) && (afterName || h.kind == "leading")
+	closes := s.endsNote(h.to) || strings.Contains(h.detail, "sugar") && s.word(h.to) == "in" || s.nameBeginsAt(h.to) && (afterName || h.kind == "leading")
 	if !opens || !closes || s.claimed(h.span, h.span) || s.isOption(h.span) {
 		return false
 	}

@@ -19,7 +19,7 @@ func (t *turn) takeOrderNote(phrases hits) {
 		}
 		body := span{p.to, h.noteEnd(p.to)}
 		switch {
-		case p.detail != "" && (!h.ledUpTo(p.from) && h.word(p.from-1) != "with" && p.detail != "packing" || h.inMenuName(p.to-1)):
+		case p.detail != "" && (!h.ledUpTo(p.from) && !h.afterAddress(p.from) && h.word(p.from-1) != "with" && p.detail != "packing" || h.inMenuName(p.to-1)):
 			continue
 		case p.detail == "packing":
 			body = span{p.from, p.to}
@@ -52,6 +52,18 @@ func (t *turn) takeOrderNote(phrases hits) {
 	h.cutTaken()
 }
 
+// takeNoNote takes out "forget the note", if the order has one. Otherwise the words are about a line's.
+func (h *handover) takeNoNote() {
+	if found := h.phrases.of("no_note"); h.Noted && len(found) > 0 && h.word(found[0].from-1) != "not" {
+		h.take(found[0].span, order.Intent{Kind: order.IntentNoNote})
+	}
+}
+
+// afterAddress reports a token that follows a street or a number, where a recogniser may write no comma.
+func (h *handover) afterAddress(at int) bool {
+	return at > 0 && (marksAddress(h.tokens[at-1]) || h.count(at-1) >= 0 || h.joinedAt(at-1))
+}
+
 // noteStart takes in the "don't" or "the" before a note's own words.
 func (h *handover) noteStart(at int) int {
 	if h.word(at-1) == "not" || h.word(at-1) == "the" {
@@ -75,6 +87,8 @@ func (h *handover) noteEnd(from int) int {
 		case h.tokens[at].Pause == english.Stop:
 			return at
 		case next < len(h.tokens) && (next > at || h.breaksAt(at)) && h.resumes(next):
+			return at
+		case h.word(at) == "my" && some(signals.at(h.tokens, at), func(s hit) bool { return s.kind == "name" }):
 			return at
 		case at == len(h.tokens)-1 && (h.word(at) == "please" || h.word(at) == "thanks"):
 			return at

@@ -30,7 +30,7 @@ func (t *turn) takePhone() {
 		digits = digits[1:] // "Oh, two…"
 	}
 	expected := introduced || t.asked(order.AskPhone)
-	corrects := t.asked(order.AskConfirm, order.AskChange, order.AskName) && end-s.to > 1
+	corrects := t.asked(order.AskConfirm, order.AskChange, order.AskName, order.AskTexts) && end-s.to > 1
 	switch {
 	case digits == "", len(digits) < 3 && end < len(t.tokens) && distinctive(t.tokens[end]): // A quantity.
 		return

@@ -101,6 +101,9 @@ func (t *turn) pickByCue() (span, []order.Edit) {
 			return span{}, nil
 		case len(readings) == 1:
 			if kind == cueYes || kind == cueAffirm || kind == cueOkay && !t.Held {
+				if t.upselling && t.turnsBack(found.of(h.kind)[0]) {
+					return span{}, nil
+				}
 				return found.of(h.kind)[0].span, readings
 			}
 		case word == "both", kind == cueAll && (word == "each" || h.from == 0 && t.breaksAt(h.to+2)):
@@ -119,6 +122,15 @@ func (t *turn) pickByCue() (span, []order.Edit) {
 		}
 	}
 	return span{}, nil
+}
+
+// turnsBack reports an "okay" or a "yeah" that only leads into a change to what is already ordered.
+func (t *turn) turnsBack(assent hit) bool {
+	return assent.to < len(t.tokens) && some(cues.at(t.tokens, assent.to), func(h hit) bool {
+		next := cue(h.kind)
+		corrects := next == cueRethink && some(t.menuNames(span{h.to, len(t.tokens)}), func(m retrieval.Match) bool { return m.Entries[0].Item != nil })
+		return corrects || cue(assent.kind) == cueOkay && (next == cueNo || next == cueWithout || next == cueRemove)
+	})
 }
 
 // spokenReadings is how many readings a question names.

@@ -64,11 +64,25 @@ func (r *reader) referents(m *mention) []*row {
 		}
 		others := prefer(rows, func(w *row) bool { return !slices.Contains(r.scope, w) })
 		sameKind := func(w *row) bool { return len(r.scope) > 0 && w.line().SKU == r.scope[0].line().SKU }
-		return r.oneOf(prefer(others, sameKind), r.tokens[m.to-1].Text != "1")
+		one := some(r.tokens[m.from:min(m.to+1, len(r.tokens))], func(t english.Token) bool { return t.Text == "1" })
+		if others = prefer(others, sameKind); one && len(others) == 2 && slices.Equal(others, r.scope) {
+			others = prefer(others, func(w *row) bool { return isRestOf(w, others[0]) || isRestOf(w, others[1]) })
+		}
+		return r.oneOf(others, !one)
 	case m.head == nil && m.label == nil:
 		return r.oneOf(rows, false)
 	}
 	return rows
+}
+
+// isRestOf reports the row that was left as it was when some of a line were changed.
+func isRestOf(rest, changed *row) bool {
+	a, b := rest.line(), changed.line()
+	return a.SKU == b.SKU && len(a.Notes)+len(a.Modifiers) < len(b.Notes)+len(b.Modifiers) &&
+		every(a.Notes, func(n order.Note) bool { return slices.Contains(b.Notes, n) }) &&
+		every(a.Modifiers, func(m order.Modifier) bool {
+			return some(b.Modifiers, func(o order.Modifier) bool { return o.ID == m.ID })
+		})
 }
 
 // fitting prefers the rows that can take the options said with a mention.

@@ -69,6 +69,12 @@ type Context struct {
 	Held bool
 	// Address is that of this call's last IntentAddress, which the words may add to or correct.
 	Address string
+	// Delivering is true once the order is for delivery, and Noted once it has a note of its own.
+	Delivering, Noted bool
+	// Due is the time of day that the order is for, on the 24-hour clock. It is not Timed if none was given.
+	Due order.When
+	// Early is true while "tonight" is still hours away.
+	Early bool
 }
 
 // turn is one call of Parse.

@@ -43,10 +43,10 @@ func (p *Parser) WeighAndParse(words string, c Context) (Completeness, []order.I
 		return Open, p.Parse(words, c)
 	}
 	intents, r := p.parse(words, c)
-	return p.weigh(tokens, c, intents, r), intents
+	return p.weigh(tokens, intents, r), intents
 }
 
-func (p *Parser) weigh(tokens []english.Token, c Context, intents []order.Intent, r *reader) Completeness {
+func (p *Parser) weigh(tokens []english.Token, intents []order.Intent, r *reader) Completeness {
 	last := lastOf(tokens)
 	switch {
 	case english.Filler(last.Text):

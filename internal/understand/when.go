@@ -3,9 +3,11 @@ package understand
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"voiced/internal/english"
 	"voiced/order"
+	"voiced/retrieval"
 )
 
 var timeLinks = wordClass("time_link")
@@ -85,6 +87,10 @@ func isDay(word string) bool {
 	return false
 }
 
+func isMeal(word string) bool {
+	return slices.Contains([]string{"breakfast", "lunch", "dinner", "supper", "tea"}, strings.TrimSuffix(word, "time"))
+}
+
 // timeAt reads as much as it can of a time. The phrase is empty if none begins there.
 func (h *handover) timeAt(from int) timePhrase {
 	p := timePhrase{span: span{from, from}}
@@ -141,7 +147,13 @@ func (h *handover) timePart(p *timePhrase, at int, link string) int {
 		}
 		return at
 	}
-	if set, ok := h.phraseAt(at, "time"); ok {
+	if set, ok := h.phraseAt(at, "time"); ok && set.detail == "same" {
+		if !h.Due.Timed {
+			return at
+		}
+		p.when.Timed, p.hour, p.minute, p.exact, p.plain = true, h.Due.Hour, h.Due.Minute, true, true
+		return set.to
+	} else if ok {
 		p.when.Opening, p.when.Now, p.plain = set.detail == "opening", set.detail != "opening", set.detail != "asked"
 		return set.to
 	}
@@ -199,6 +211,10 @@ func (h *handover) dayPart(p *timePhrase, from int) int {
 	word := h.word(at)
 	half := dayHalves[word]
 	switch {
+	case isMeal(word) && (p.when.Day != "" || isDay(h.word(at+1)) || h.word(at+1) == "on" && isDay(h.word(at+2))): // "For lunch tomorrow."
+		if h.word(at+1) == "time" {
+			at++
+		}
 	case isDay(word) && word != "tonight":
 		p.when.Day = word
 	case half == 0, word != "tonight" && lead != "this" && p.to == p.from:
@@ -240,6 +256,10 @@ func (h *handover) isTime(p timePhrase) bool {
 		return true
 	case promises && (h.Placed || p.when.In > 0 && (h.asked(order.AskConfirm) || arriving && !h.asked(order.AskHandover))):
 		return false // "Great, I'll be there in ten minutes" changes nothing.
+	case led && h.movesHour(p):
+		return true
+	case h.namesOrdersDay(p, clause) && (!promises || !slices.Contains(english.Texts(h.tokens[clause.from:clause.to]), "the")): // But not "I'll get the pie tomorrow".
+		return true
 	case !led && !beside && (len(h.menuNames(clause)) == 0 || p.link == "" && !p.plain):
 		return false
 	}
@@ -250,6 +270,12 @@ func (h *handover) isTime(p timePhrase) bool {
 		}
 	}
 	return ok
+}
+
+// namesOrdersDay reports the day of "two pizzas tomorrow". A bare "Sunday" may be a sundae.
+func (h *handover) namesOrdersDay(p timePhrase, before span) bool {
+	weekday := p.when.Day != "" && p.when.Day != "today" && h.word(p.from) == "on"
+	return (weekday || p.when.Day == "tomorrow") && some(h.menuNames(before), func(m retrieval.Match) bool { return !weekday || m.End == p.from })
 }
 
 // isDigits reports a quantity or a part of a phone number that a recogniser wrote as a time: "2:00 cookies".
@@ -270,7 +296,10 @@ func (h *handover) soundsLikeTime(p timePhrase, beside bool) bool {
 	case p.when.Now, p.when.In > 0:
 		return beside
 	case !p.when.Timed:
-		return p.when.Day != "today" && (beside || p.link == "for" || p.when.Day == "tomorrow" && h.opens(p.from) && h.breaksAt(p.to))
+		if p.when.Day == "today" {
+			return h.Early && p.half > morning && (beside || p.link == "for")
+		}
+		return beside || p.link == "for" || p.when.Day == "tomorrow" && h.opens(p.from) && h.breaksAt(p.to)
 	case p.when.Day != "" || p.half != 0: // But not "dinner for four tonight".
 		return beside || !p.bare || p.link != "for" || p.when.Day != "today"
 	case h.asked(order.AskPhone, order.AskTicket):

@@ -67,7 +67,7 @@ func (t *turn) pickOutside() (s span, chosen []order.Edit) {
 	}
 	for _, m := range t.index.Spot(english.Texts(t.tokens)) {
 		here := span{m.Start, m.End}
-		if m.Misheard > 0 || t.refusedAt(m.Start) || !some(t.tokens[m.Start:m.End], distinctive) || shared(t.stemsOf(here), kind) == len(t.stemsOf(here)) {
+		if m.Misheard > 0 || t.refusedAt(m.Start) || t.choosesNothing(here) || !some(t.tokens[m.Start:m.End], distinctive) || shared(t.stemsOf(here), kind) == len(t.stemsOf(here)) {
 			continue
 		}
 		for _, e := range m.Entries {
@@ -146,7 +146,7 @@ func (t *turn) pickByWords() (span, []order.Edit) {
 		if to == from || len(left) == len(readings) && len(left) > 1 || t.namesAnother(s, left) {
 			continue
 		}
-		if t.refusedAt(from) {
+		if t.refusedAt(from) || t.choosesNothing(s) {
 			from = to - 1
 			continue
 		}
@@ -170,6 +170,32 @@ func (t *turn) refusedAt(at int) bool {
 		at--
 	}
 	return at > 0 && t.tokens[at].Pause == english.NoPause && denials.has(t.tokens[at-1].Text)
+}
+
+// choosesNothing reports a reading's words that are only asked about ("how much are
+// the fries?"), or are said of a line in the cart ("leave the onions out of the curry").
+func (t *turn) choosesNothing(s span) bool {
+	if !t.offersItems() {
+		return false
+	}
+	if from := t.clauseStart(s.from); from < s.from && slices.Contains([]string{"how", "what", "does", "is", "are"}, t.word(from)) && t.word(from+1) != "about" {
+		return true
+	}
+	if some(cues.all(t.tokens[:s.from]), func(h hit) bool {
+		return cue(h.kind) == cueWithout && !t.breaksAt(s.from) && (h.to == s.from || h.to == s.from-1 && articles.has(t.word(h.to)))
+	}) && t.sameTargets() && t.Asked.Readings[0].Target == 0 {
+		return true // "Hold the garlic."
+	}
+	at := s.to
+	for !t.breaksAt(at) && slices.Contains([]string{"out", "off", "of", "from", "in", "on"}, t.word(at)) {
+		at++
+	}
+	if at == s.to || t.word(at) != "the" && t.word(at) != "my" || t.breaksAt(at+1) {
+		return false
+	}
+	return some(t.Cart, func(e order.Entry) bool {
+		return e.ID != t.Asked.Readings[0].Target && among(t.tokens[at+1], t.names[t.menu.Item(e.SKU)])
+	})
 }
 
 // namesAnother reports words that are part of the name of an item that was not on offer.

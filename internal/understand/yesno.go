@@ -21,9 +21,9 @@ func (r *reader) settledByHandover() bool {
 			return r.asked(order.AskLater) || r.asked(order.AskConfirm) && (no || !i.When.Now)
 		case order.IntentPickup, order.IntentDelivery:
 			return r.asked(order.AskPickup, order.AskHandover) || no && r.asked(order.AskConfirm, order.AskAddressRight)
-		case order.IntentTexts, order.IntentNoTexts:
+		case order.IntentTexts, order.IntentNoTexts, order.IntentWait:
 			return r.asked(order.AskTexts)
-		case order.IntentNote, order.IntentUsual:
+		case order.IntentNote, order.IntentNoNote, order.IntentUsual:
 			return r.asked(order.AskConfirm)
 		}
 		return i.Kind == order.IntentNo || i.Kind == order.IntentYes
@@ -48,6 +48,8 @@ func (h *handover) takeIdiom() {
 func (r *reader) plainAnswer(yes, no bool) (order.IntentKind, bool) {
 	switch {
 	case r.said(cueWait) && !r.answeredAfter(cueWait) && !r.said(cueNo), r.said(cueRepeat):
+		return "", false
+	case !no && r.asked(order.AskPickup) && (len(r.edits) > 0 || r.said(cueUndo)): // "Okay, add a brownie" is to reach the minimum.
 		return "", false
 	case no && r.said(cueAffirm) && r.asked(order.AskAddressRight) && lastOf(r.acts) == cueAffirm: // "No, that's right."
 		return order.IntentYes, true
