@@ -91,6 +91,9 @@ func (t *turn) closingName() (at, from int) {
 		from--
 	}
 	led, before := t.word(from) == "it" || t.word(from) == "for", t.tokens[:from]
+	if !led && (!capitalised(t.tokens[at].Raw) || !t.breaksAt(at) && from > 0) { // An ordinary turn is searched no further.
+		return -1, 0
+	}
 	done := some(cues.all(before), func(h hit) bool { return cue(h.kind) == cueDone && h.to == from })
 	town := !led && some(t.found, func(i order.Intent) bool { return i.Kind == order.IntentDelivery || i.Kind == order.IntentAddress })
 	handed := t.asked(order.AskHandover) && len(t.found) > 0 && !town || t.asked(order.AskAddressRight) && t.word(at-1) == "for"
