@@ -22,7 +22,8 @@ const (
 	// spareTape is the room that is kept once a long turn is over.
 	spareTape = 5 * audio.Rate
 	// quietBatch is just under the longest frame that vendors advise.
-	quietBatch = 240 * time.Millisecond
+	quietBatch  = 240 * time.Millisecond
+	speechBatch = 80 * time.Millisecond
 )
 
 // ear keeps a recogniser listening to the call. It holds the audio that has no
@@ -72,8 +73,8 @@ func (e *ear) wakeSender() {
 }
 
 // hear adds audio. No replay will need what came before the position keep.
-// Audio that is not urgent is sent in batches, as a write costs more than all else that a frame needs.
-func (e *ear) hear(frame []byte, keep time.Duration, urgent bool) {
+// It is sent once there is a batch of it, as a write costs more than all else that a frame needs.
+func (e *ear) hear(frame []byte, keep, batch time.Duration) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	e.tape.Write(frame)
@@ -89,7 +90,7 @@ func (e *ear) hear(frame []byte, keep time.Duration, urgent bool) {
 			e.tape = *bytes.NewBuffer(bytes.Clone(e.tape.Bytes()))
 		}
 	}
-	if urgent || end-e.sent >= audio.Bytes(quietBatch) {
+	if end-e.sent >= audio.Bytes(batch) {
 		e.wakeSender()
 	}
 }

@@ -195,7 +195,7 @@ func TestTheWaitFollowsTheCallersRhythm(t *testing.T) {
 	}
 }
 
-func TestSilenceGoesToTheRecogniserInBatchesAndSpeechAtOnce(t *testing.T) {
+func TestAudioGoesToTheRecogniserInBatchesButAWordsEndAtOnce(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.answer()
 		writes := func(during func()) (n int) {
@@ -207,10 +207,13 @@ func TestSilenceGoesToTheRecogniserInBatchesAndSpeechAtOnce(t *testing.T) {
 		if n := writes(func() { time.Sleep(10 * quietBatch) }); n < 9 || n > 11 {
 			r.Errorf("%d writes for ten batches of silence", n)
 		}
-		began := time.Now()
-		if n, frames := writes(func() { r.say("a cheeseburger and fries") }), int(time.Since(began)/audio.FrameTime); n < frames-2 {
-			r.Errorf("%d writes for %d frames of speech", n, frames)
-		}
+		r.say("a cheeseburger and fries")
+		time.Sleep(2 * audio.FrameTime)
+		r.stt.with(func() {
+			if words := r.stt.streams[0].words; len(words) != 4 || r.stt.streams[0].pos == words[3].End {
+				r.Errorf("two frames after the speech, the recogniser has %v, up to %v", words, r.stt.streams[0].pos)
+			}
+		})
 	})
 }
 

@@ -100,7 +100,18 @@ func (l *loop) advance(frame []byte, sound time.Duration, isEcho bool) {
 	if len(l.turn.sounds) == 0 && l.turn.partial == "" {
 		keep = max(l.pos-leadIn, 0)
 	}
-	l.ear.hear(frame, keep, l.turn.open() || l.detector.stirring())
+	l.ear.hear(frame, keep, l.batch())
+}
+
+// batch is how much audio may wait for more before it goes to the recogniser.
+func (l *loop) batch() time.Duration {
+	switch {
+	case len(l.turn.sounds) == 0 && l.turn.partial == "":
+		return quietBatch
+	case l.pos-l.turn.lastSound == audio.FrameTime: // the last word may just have ended
+		return 0
+	}
+	return speechBatch
 }
 
 // fillStall lets a turn end although the carrier's frames have stopped.

@@ -13,8 +13,9 @@ import (
 
 const (
 	// tick drives the deadlines when no audio does.
-	tick     = 100 * time.Millisecond
-	idleTick = time.Second
+	tick       = 100 * time.Millisecond
+	idleTick   = time.Second
+	mostAtOnce = 4
 	// quietSpell is the wait for an answer; longSpell, for one who types or said "hold on".
 	quietSpell = 7 * time.Second
 	longSpell  = time.Minute
@@ -76,6 +77,7 @@ func (l *loop) run(shutdown <-chan struct{}) error {
 		case event, open := <-events:
 			if l.now = time.Now(); open {
 				l.onEvent(event)
+				l.catchUp(events)
 			} else {
 				events = nil
 				l.onHangUp()
@@ -113,6 +115,13 @@ func (l *loop) run(shutdown <-chan struct{}) error {
 		}
 	}
 	return l.err
+}
+
+// catchUp takes the rest of an idle line's batch, with no step between the frames.
+func (l *loop) catchUp(events <-chan telephony.Event) {
+	for n := min(len(events), mostAtOnce); n > 0 && l.idle() && len(l.queued) == 0 && !l.keypad.open() && !l.done; n-- {
+		l.onEvent(<-events)
+	}
 }
 
 // idler is a line that costs less if it may deliver a few frames at a time.

@@ -11,22 +11,22 @@ import (
 const (
 	yourNumberIs = "I have your number as"
 	nameIs       = "I'll put it under"
+	tookOff      = "I took off"
 )
+
+func nowThereAre(n int) string { return "That's now " + Number(n) }
 
 // lead marks how a reply may start before its first phrase has been synthesised.
 func (w *writer) lead(first *Phrase) {
 	first.Opener = w.opener
-	heads := []string{yourNumberIs, addressIs, timeIs, noteIs, feeIs, nameIs}
+	heads := []string{yourNumberIs, addressIs, timeIs, noteIs, feeIs, nameIs, tookOff}
 	w.each(order.EventEdited, func(e order.Event) {
 		if len(e.Entries) == 0 {
-			if at := w.Before.Cart.Index(e.Target); at >= 0 {
-				heads = append(heads, Sentence("I took off "+lineHead(w.Menu, w.Before.Cart[at].Line)))
-			}
 			return
 		}
 		line := e.Entries[0].Line
 		head := lineHead(w.Menu, line)
-		heads = append(heads, Sentence(head), Sentence("that's "+head), Sentence("that's now "+head))
+		heads = append(heads, Sentence(head), Sentence("that's "+head), nowThereAre(line.Quantity))
 		for _, named := range w.namedChoices(line) {
 			heads = append(heads, Sentence(named))
 		}
@@ -51,8 +51,7 @@ func Heads(m *menu.Menu) []string {
 	var plain, sized [3][]string
 	var options, edits []string
 	for _, item := range m.Items {
-		one, two := lineHead(m, order.Line{SKU: item.SKU, Quantity: 1}), lineHead(m, order.Line{SKU: item.SKU, Quantity: 2})
-		edits = append(edits, "I took off "+one, "that's "+one, "that's now "+one, "that's now "+two)
+		edits = append(edits, "that's "+lineHead(m, order.Line{SKU: item.SKU, Quantity: 1}))
 		for n := range plain {
 			line := order.Line{SKU: item.SKU, Quantity: n + 1}
 			plain[n] = append(plain[n], lineHead(m, line))
@@ -76,7 +75,10 @@ func Heads(m *menu.Menu) []string {
 			}
 		}
 	}
-	var heads []string
+	heads := []string{tookOff}
+	for n := range 10 {
+		heads = append(heads, nowThereAre(n+1))
+	}
 	seen := map[string]bool{}
 	for _, head := range slices.Concat(plain[0], sized[0], options, plain[1], sized[1], refusals, plain[2], edits, sized[2]) {
 		if head = Sentence(head); !seen[head] {

@@ -21,6 +21,7 @@ func TestAnEchoStartsWithAWarmedHead(t *testing.T) {
 	}{
 		{"bare", nil, burger, "Two cheeseburgers.", "", ""},
 		{"with choices", nil, plain, "Two cheeseburgers with no onions.", "Two cheeseburgers.", "with no onions."},
+		{"counted again", order.Cart{{ID: 1, Line: order.Line{SKU: "CHEESEBURGER", Quantity: 1}}}, burger, "That's now two cheeseburgers.", "That's now two", "cheeseburgers."},
 		{"changed", order.Cart{{ID: 1, Line: burger}}, plain, "No onions for the cheeseburgers.", "No onions.", "for the cheeseburgers."},
 	} {
 		scene := Scene{Menu: m, Events: []order.Event{{Kind: order.EventEdited, Target: order.LineID(len(c.before)), Entries: []order.Entry{{ID: 1, Line: c.line}}}}}
