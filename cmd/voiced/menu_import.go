@@ -118,17 +118,10 @@ func (c *menuImportCmd) load(ctx context.Context, s *store.Store, data []byte, o
 
 // preview prints how m differs from old, which is nil for a new branch.
 func preview(old, m *menu.Menu) error {
-	after, err := menuedit.Open(m)
+	changes, err := menuedit.Between(old, m)
 	if err != nil {
 		return err
 	}
-	before := &menuedit.File{}
-	if old != nil {
-		if before, err = menuedit.Open(old); err != nil {
-			return err
-		}
-	}
-	changes := menuedit.Diff(before, after)
 	for _, change := range changes {
 		var fields []string
 		for _, f := range change.Fields {

@@ -33,7 +33,7 @@ func (s *server) metrics(t *testing.T) string {
 func TestAnOperatorSeesACall(t *testing.T) {
 	t.Parallel()
 	exports := make(chan []byte, 100)
-	collector := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	collector := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/v1/traces" || r.Header.Get("Content-Type") != "application/x-protobuf" || r.Header.Get("X-Key") != "k" {
 			t.Errorf("the collector got %s with %v", r.URL, r.Header)
 		}

@@ -32,7 +32,7 @@ func TestAnOrderIsPaidByATextedLink(t *testing.T) {
 
 	wantWords(t, s.typist(t).types("two BLTs", "that's all", "Ana", "yes", "yes"), "pay within fifteen minutes")
 	text := twilio.AwaitText("please pay 17.50 USD").Body
-	if !square.Pay(text[strings.Index(text, "https://"):]) || len(s.orders(t)) != 0 {
+	if _, link, _ := strings.Cut(text, "https://"); !square.Pay("https://"+link) || len(s.orders(t)) != 0 {
 		t.Fatalf("before its webhook, the API lists %+v", s.orders(t))
 	}
 

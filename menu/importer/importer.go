@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/currency"
+	"golang.org/x/text/language"
 
 	"voiced/internal/menuedit"
 	"voiced/internal/pricelist"
@@ -83,8 +84,20 @@ func Import(data []byte, o Options) (Result, error) {
 		f.Pronunciation = ""
 	}
 	f.Name, f.Country = cmp.Or(o.Name, f.Name), cmp.Or(o.Country, f.Country)
+	if f.Country == "" {
+		f.Country = countryOf(f.Currency)
+	}
 	m, err := f.Build()
 	return Result{m, list.Warnings}, err
+}
+
+// countryOf returns the country whose own currency this is, as GB for GBP, or nothing, as for EUR.
+func countryOf(code string) string {
+	region, err := language.ParseRegion(code[:min(len(code), 2)])
+	if unit, ok := currency.FromRegion(region); err != nil || !ok || !region.IsCountry() || unit.String() != code || region.String() == "EU" {
+		return ""
+	}
+	return region.String()
 }
 
 func isJSON(data []byte) bool {

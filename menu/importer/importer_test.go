@@ -180,3 +180,13 @@ func FuzzImport(f *testing.F) {
 		}
 	})
 }
+
+func TestTheCountryFollowsTheCurrency(t *testing.T) {
+	for options, want := range map[importer.Options]string{
+		{Currency: "GBP"}: "GB", {Currency: "AUD"}: "AU", {Currency: "GBP", Country: "IE"}: "IE", {Currency: "EUR"}: "US", {Currency: "XOF"}: "US", {}: "US",
+	} {
+		if got, err := importer.Import([]byte("Dish,Price\nSoup,4\n"), options); err != nil || got.Menu.Country != want {
+			t.Errorf("%+v: %+v, %v; want %s", options, got.Menu, err, want)
+		}
+	}
+}

@@ -11,9 +11,9 @@ import (
 
 func TestSummarySaysWhatBecameOfTheCart(t *testing.T) {
 	for want, cart := range map[string]telephony.Cart{
-		"Order number 7.\n":                            {Number: 7},
+		"Order number 7.\n": {Number: 7},
 		"This order waits for a manager's approval, or for payment.\n": {Pending: true},
-		"This cart was not placed.\n":                  {},
+		"This cart was not placed.\n":                                  {},
 	} {
 		var out strings.Builder
 		cart.Lines = []order.TicketLine{{Quantity: 1, Name: "cola"}}
