@@ -61,7 +61,7 @@ func newNode(t testing.TB, url string, db *source) node {
 	return node{c, t, db}
 }
 
-func seeded(t testing.TB) *store.Store { return storetest.Seeded(t, testenv.Postgres(t)) }
+func seeded(t testing.TB) *store.Store { return storetest.Seeded(t, storetest.Database(t)) }
 
 func client(t testing.TB, url string) *redis.Client {
 	options, err := redis.ParseURL(url)
@@ -108,7 +108,7 @@ func (n node) wantCurrent() {
 }
 
 func TestAChangeReachesEveryNode(t *testing.T) {
-	db, url := testenv.Postgres(t), testenv.Redis(t)
+	db, url := storetest.Database(t), testenv.Redis(t)
 	a, b := newNode(t, url, &source{Store: storetest.Seeded(t, db)}), newNode(t, url, &source{Store: storetest.Open(t, db)})
 	a.wantCurrent()
 	b.wantCurrent()

@@ -13,7 +13,6 @@ import (
 
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/order"
 )
 
@@ -29,7 +28,7 @@ type shop struct {
 }
 
 func newShop(t *testing.T) shop {
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	link := storetest.NewLink(t, db)
 	s := storetest.Seeded(t, link.URL)
 	return shop{New(s), t, db, link, s}

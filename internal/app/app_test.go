@@ -16,6 +16,7 @@ import (
 	"voiced/internal/phone"
 	"voiced/internal/speech/speechtest"
 	"voiced/internal/store"
+	"voiced/internal/store/storetest"
 	"voiced/internal/testenv"
 	"voiced/order"
 )
@@ -47,7 +48,7 @@ func startServer(t *testing.T, options ...func(*app.Config)) *server {
 		option(&cfg)
 	}
 	if cfg.DatabaseURL == "" {
-		cfg.DatabaseURL = testenv.Postgres(t)
+		cfg.DatabaseURL = storetest.Database(t)
 	}
 	if cfg.RedisURL == "" {
 		cfg.RedisURL = testenv.Redis(t)

@@ -6,13 +6,12 @@ import (
 
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/kitchen"
 	"voiced/order"
 )
 
 func TestOnlyOrdersOfADayThatIsOverAreClosed(t *testing.T) {
-	s, m, ctx := storetest.Seeded(t, testenv.Postgres(t)), storetest.Menu(t), t.Context()
+	s, m, ctx := storetest.Seeded(t, storetest.Database(t)), storetest.Menu(t), t.Context()
 	a := &App{store: s, branches: &directory{store: s}}
 	storetest.Must(t, a.branches.load(ctx))
 	ages := map[store.Status]time.Duration{store.StatusDone: 48 * time.Hour, store.StatusNew: 50 * time.Minute}

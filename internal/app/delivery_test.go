@@ -13,7 +13,6 @@ import (
 	"voiced/internal/dispatch"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/kitchen"
 	"voiced/kitchen/delivery"
 )
@@ -70,7 +69,7 @@ func (s *server) awaitTask(t *testing.T, kind store.TaskKind) store.Task {
 }
 
 func TestATicketIsHeldWhileAChangeIsReadBack(t *testing.T) {
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	s, _ := startWithWebhook(t, db, time.Minute)
 	conn := storetest.SQL(t, db)
 	awaitHeld := func(want bool) {
@@ -93,7 +92,7 @@ func TestATicketIsHeldWhileAChangeIsReadBack(t *testing.T) {
 }
 
 func TestALargeOrderReachesTheWebhookOnceApproved(t *testing.T) {
-	s, nextTicket := startWithWebhook(t, testenv.Postgres(t), time.Millisecond)
+	s, nextTicket := startWithWebhook(t, storetest.Database(t), time.Millisecond)
 	must(t, s.Store.EditBranch(t.Context(), "demo", "owner", func(b *branch.Branch) error {
 		b.Approval = branch.Approval{Over: 1000, Managers: []string{"maria"}}
 		return nil

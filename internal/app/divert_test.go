@@ -41,7 +41,7 @@ type exchange struct {
 
 func newExchange(t *testing.T) *exchange {
 	cfg := Config{SIPLoopback: true, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
-	cfg.DatabaseURL, cfg.RedisURL, cfg.TwilioAuthToken, cfg.SIPListen = testenv.Postgres(t), testenv.Redis(t), twiliotest.Token, "127.0.0.1:0"
+	cfg.DatabaseURL, cfg.RedisURL, cfg.TwilioAuthToken, cfg.SIPListen = storetest.Database(t), testenv.Redis(t), twiliotest.Token, "127.0.0.1:0"
 	cfg.SecretKey, cfg.AllowPrivate = "a key that is only for tests", []string{"127.0.0.1"}
 	cfg.STTURL, cfg.TTSURL = NoSpeech(t)
 	a, err := Open(t.Context(), cfg)

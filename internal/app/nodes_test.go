@@ -65,7 +65,7 @@ func twoNodes(t *testing.T, options ...func(*app.Config)) (first, second *node) 
 		option(&cfg)
 	}
 	if cfg.DatabaseURL == "" {
-		cfg.DatabaseURL = testenv.Postgres(t)
+		cfg.DatabaseURL = storetest.Database(t)
 	}
 	if cfg.RedisURL == "" {
 		cfg.RedisURL = testenv.Redis(t)

@@ -17,11 +17,10 @@ import (
 	"voiced/internal/replay"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 )
 
 func TestARecordedCallerIsErased(t *testing.T) {
-	database := testenv.Postgres(t)
+	database := storetest.Database(t)
 	s, ctx := startServer(t, func(c *app.Config) { c.DatabaseURL = database }), t.Context()
 	must(t, s.Store.EditBranch(ctx, "demo", "cli", func(b *branch.Branch) error { b.Record = true; return nil }))
 	dial := func() caller {

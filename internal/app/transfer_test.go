@@ -8,7 +8,7 @@ import (
 
 	"voiced/internal/branch"
 	"voiced/internal/demo"
-	"voiced/internal/testenv"
+	"voiced/internal/store/storetest"
 	"voiced/order"
 	"voiced/telephony"
 )
@@ -53,7 +53,7 @@ func TestATransferThatWaitsComesBackOnTheSameLine(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	cfg := Config{Settings: Settings{DatabaseURL: testenv.Postgres(t)}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
+	cfg := Config{Settings: Settings{DatabaseURL: storetest.Database(t)}, Log: slog.New(slog.NewTextHandler(t.Output(), nil))}
 	cfg.STTURL, cfg.TTSURL = NoSpeech(t)
 	a, err := Open(t.Context(), cfg)
 	check(err)

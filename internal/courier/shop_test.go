@@ -23,7 +23,6 @@ import (
 	"voiced/internal/egress"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/kitchen"
 	"voiced/kitchen/delivery"
 	"voiced/kitchen/delivery/webhook"
@@ -46,7 +45,7 @@ type shop struct {
 
 func newShop(t *testing.T) *shop {
 	t.Parallel()
-	s := &shop{t: t, db: testenv.Postgres(t)}
+	s := &shop{t: t, db: storetest.Database(t)}
 	s.store = storetest.Seeded(t, s.db)
 	s.kitchen = kitchen.New(s.store)
 	s.cfg = courier.Config{

@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 )
 
 // guess is a filter that always says the same, and so is often wrong.
@@ -26,7 +25,7 @@ func eachFilter(t *testing.T, test func(t *testing.T, k *Keys, url string)) {
 	t.Helper()
 	for _, g := range []guess{false, true} {
 		t.Run(fmt.Sprint("seen=", g), func(t *testing.T) {
-			url := testenv.Postgres(t)
+			url := storetest.Database(t)
 			test(t, New(storetest.Open(t, url), g, slog.New(slog.DiscardHandler)), url)
 		})
 	}

@@ -18,7 +18,6 @@ import (
 	"voiced/internal/printer"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/kitchen"
 	"voiced/kitchen/delivery"
 	"voiced/order"
@@ -58,7 +57,7 @@ func await[T any](t *testing.T, c <-chan T) (value T) {
 
 func newShop(t *testing.T) *shop {
 	t.Parallel()
-	s := &shop{t: t, db: testenv.Postgres(t), printer: escpostest.New(t, 32), lost: make(chan string, 1000), checkedIn: make(chan struct{}, 1)}
+	s := &shop{t: t, db: storetest.Database(t), printer: escpostest.New(t, 32), lost: make(chan string, 1000), checkedIn: make(chan struct{}, 1)}
 	log := slog.New(slog.NewTextHandler(t.Output(), nil))
 	s.store = storetest.Seeded(t, s.db)
 	s.Service = courier.New(s.store, courier.Config{Kinds: []delivery.Kind{printer.RelayKind()}, Key: "a key that is only for tests"})

@@ -16,7 +16,6 @@ import (
 	"voiced/internal/semantic"
 	"voiced/internal/speech"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/menu"
 	"voiced/retrieval"
 )
@@ -38,7 +37,7 @@ func synced(t testing.TB, m *menu.Menu) *semantic.Index {
 
 func syncedWith(t testing.TB, m *menu.Menu, model embed.Embedder) *semantic.Index {
 	t.Helper()
-	index := semantic.New(storetest.Open(t, testenv.Postgres(t)), model, quiet)
+	index := semantic.New(storetest.Open(t, storetest.Database(t)), model, quiet)
 	storetest.Must(t, index.Sync(t.Context(), "main", m))
 	return index
 }

@@ -16,7 +16,6 @@ import (
 	"voiced/internal/eval"
 	"voiced/internal/semantic"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/menu"
 )
 
@@ -131,7 +130,7 @@ func TestAFailureLosesOnlyTheImprovement(t *testing.T) {
 }
 
 func TestNodesEmbedEachChangeOnce(t *testing.T) {
-	url, model := testenv.Postgres(t), &watched{Embedder: miniLM(t)}
+	url, model := storetest.Database(t), &watched{Embedder: miniLM(t)}
 	db, old := storetest.Open(t, url), answertest.Menu(t)
 	storetest.Must(t, db.SaveBranchAndMenu(t.Context(), branch.Branch{ID: "main"}, old))
 	storetest.Must(t, db.SaveBranch(t.Context(), branch.Branch{ID: "no-menu"}))

@@ -19,7 +19,6 @@ import (
 	"voiced/internal/sms"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/internal/twilioapi/twiliotest"
 	"voiced/kitchen"
 	"voiced/kitchen/delivery"
@@ -45,7 +44,7 @@ type shop struct {
 
 func newShop(t *testing.T) *shop {
 	t.Parallel()
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	stored := storetest.Seeded(t, db)
 	s := &shop{t: t, sql: storetest.SQL(t, db), kitchen: kitchen.New(stored), twilio: twiliotest.New(t)}
 	s.courier = courier.New(stored, courier.Config{

@@ -9,12 +9,11 @@ import (
 	"voiced/internal/branch"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/menu"
 )
 
 func TestBranches(t *testing.T) {
-	s, ctx := storetest.Open(t, testenv.Postgres(t)), t.Context()
+	s, ctx := storetest.Open(t, storetest.Database(t)), t.Context()
 	north := branch.Branch{
 		ID: "north", Name: "Zoë's'; --", Numbers: []string{"+13125550100", "+13125550100"},
 		Hours: branch.Hours{{Day: time.Friday, Open: 600, Close: 1500}}, Specials: []string{"soup"},
@@ -59,7 +58,7 @@ func TestBranches(t *testing.T) {
 }
 
 func TestMenuVersionsAreKept(t *testing.T) {
-	db, ctx := testenv.Postgres(t), t.Context()
+	db, ctx := storetest.Database(t), t.Context()
 	s, first := storetest.Seeded(t, db), storetest.Menu(t)
 	content, err := first.MarshalJSON()
 	must(t, err)
@@ -91,7 +90,7 @@ func TestMenuVersionsAreKept(t *testing.T) {
 }
 
 func TestStock(t *testing.T) {
-	s, ctx := storetest.Seeded(t, testenv.Postgres(t)), t.Context()
+	s, ctx := storetest.Seeded(t, storetest.Database(t)), t.Context()
 	later := time.Now().Add(time.Hour).UTC().Truncate(time.Second)
 	inForce := []store.Stock{{Entry: "PIE"}, {Entry: "PIZZA", Left: 3}, {Entry: "top/olives", Until: later}}
 	for _, stock := range append(inForce, store.Stock{Entry: "top/cheese", Until: time.Now().Add(-time.Minute)}) {

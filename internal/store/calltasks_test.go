@@ -8,12 +8,11 @@ import (
 
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/order"
 )
 
 func TestCallsRaiseTasks(t *testing.T) {
-	s := storetest.Seeded(t, testenv.Postgres(t))
+	s := storetest.Seeded(t, storetest.Database(t))
 	steps := func(log *store.CallLog, seq int, events ...order.Event) {
 		t.Helper()
 		for i, e := range events {

@@ -12,7 +12,6 @@ import (
 
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 )
 
 // points embeds "name N" as a vector that depends on N alone, or near the first axis if the name is "decoy".
@@ -74,7 +73,7 @@ func nearestKeys(t *testing.T, s *store.Store, scope store.ChunkScope, vector []
 }
 
 func TestChunksAreScopedAndEmbeddedOnce(t *testing.T) {
-	s, p, ctx := storetest.Open(t, testenv.Postgres(t)), &points{dimensions: 8}, t.Context()
+	s, p, ctx := storetest.Open(t, storetest.Database(t)), &points{dimensions: 8}, t.Context()
 	for _, step := range []struct {
 		branch, version    string
 		from, to, embedded int
@@ -100,7 +99,7 @@ func TestChunksAreScopedAndEmbeddedOnce(t *testing.T) {
 }
 
 func TestChunksOfAnyLengthStandSideBySide(t *testing.T) {
-	s := storetest.Open(t, testenv.Postgres(t))
+	s := storetest.Open(t, storetest.Database(t))
 	for _, dimensions := range []int{3, 1536, 4096} {
 		p := &points{dimensions: dimensions}
 		storetest.Must(t, p.save(t.Context(), s, p.scope("a", "v"), numberedChunks("fact", 0, 20)))
@@ -111,7 +110,7 @@ func TestChunksOfAnyLengthStandSideBySide(t *testing.T) {
 }
 
 func TestAnInterruptedEmbeddingGoesOnWhereItStopped(t *testing.T) {
-	s, p, chunks := storetest.Open(t, testenv.Postgres(t)), &points{dimensions: 8, failAfter: 100}, numberedChunks("fact", 0, 300)
+	s, p, chunks := storetest.Open(t, storetest.Database(t)), &points{dimensions: 8, failAfter: 100}, numberedChunks("fact", 0, 300)
 	if p.save(t.Context(), s, p.scope("a", "v"), chunks) == nil {
 		t.Fatal("the model's failure was not passed on")
 	}
@@ -126,7 +125,7 @@ func TestAnInterruptedEmbeddingGoesOnWhereItStopped(t *testing.T) {
 }
 
 func TestAnIndexedSearchGetsPastOtherMenus(t *testing.T) {
-	url, ctx := testenv.Postgres(t), t.Context()
+	url, ctx := storetest.Database(t), t.Context()
 	s, sql, p := storetest.Open(t, url), storetest.SQL(t, url), &points{dimensions: 12}
 	// More decoys lie nearer to the question than one pass of HNSW returns.
 	storetest.Must(t, p.save(ctx, s, p.scope("a", "old"), numberedChunks("decoy", 5000, 5400)))

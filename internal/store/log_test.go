@@ -10,7 +10,6 @@ import (
 	"voiced/internal/branch"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/order"
 )
 
@@ -36,7 +35,7 @@ func wantRecords(t *testing.T, s *store.Store, log *store.CallLog, want ...order
 }
 
 func TestACallBeginsOnce(t *testing.T) {
-	s, ctx := storetest.Seeded(t, testenv.Postgres(t)), t.Context()
+	s, ctx := storetest.Seeded(t, storetest.Database(t)), t.Context()
 	for _, c := range []struct {
 		id, branch, line, carrier string
 		want                      error
@@ -57,7 +56,7 @@ func TestACallBeginsOnce(t *testing.T) {
 }
 
 func TestAppend(t *testing.T) {
-	s, ctx := storetest.Seeded(t, testenv.Postgres(t)), t.Context()
+	s, ctx := storetest.Seeded(t, storetest.Database(t)), t.Context()
 	log := storetest.Call(t, s, "main")
 	first, second, last := turn(log, 1, "Zoë"), turn(log, 2, "O'Hara"), turn(log, 3, "bye")
 	last.Events = []order.Event{{Kind: order.EventHandedOff, Reason: order.HandoffRefund}, {Kind: order.EventEnded, Ending: order.EndHandoff}}
@@ -86,7 +85,7 @@ func TestAppend(t *testing.T) {
 }
 
 func TestTextsAreCleanedAndErased(t *testing.T) {
-	s, ctx := storetest.Seeded(t, testenv.Postgres(t)), t.Context()
+	s, ctx := storetest.Seeded(t, storetest.Database(t)), t.Context()
 	log, other := storetest.Call(t, s, "main"), storetest.Call(t, s, "main")
 	must(t, log.Append(ctx, turn(log, 1, "a\x00b\xff")))
 	must(t, other.Append(ctx, turn(other, 1, "kept")))
@@ -101,7 +100,7 @@ func TestTextsAreCleanedAndErased(t *testing.T) {
 }
 
 func TestAppendOverAFaultyLink(t *testing.T) {
-	link, ctx := storetest.NewLink(t, testenv.Postgres(t)), t.Context()
+	link, ctx := storetest.NewLink(t, storetest.Database(t)), t.Context()
 	s := storetest.Seeded(t, link.URL)
 	log := storetest.Call(t, s, "main")
 	cut := link.Once("lost reply", storetest.CutReply, storetest.Pass)
@@ -127,7 +126,7 @@ func TestAppendOverAFaultyLink(t *testing.T) {
 
 func TestAppendLeavesASilentConnection(t *testing.T) {
 	t.Parallel()
-	link := storetest.NewLink(t, testenv.Postgres(t))
+	link := storetest.NewLink(t, storetest.Database(t))
 	s := storetest.Seeded(t, link.URL)
 	log := storetest.Call(t, s, "main")
 	hung := link.Once("swallowed", storetest.Hang, storetest.Pass)
@@ -139,7 +138,7 @@ func TestAppendLeavesASilentConnection(t *testing.T) {
 }
 
 func TestHistoryIsAppendOnly(t *testing.T) {
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	storetest.Seeded(t, db)
 	sql := storetest.SQL(t, db)
 	for table, column := range map[string]string{

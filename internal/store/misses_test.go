@@ -6,12 +6,11 @@ import (
 	"time"
 
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/order"
 )
 
 func TestMissesKeepTheOfferAndDropAnUnfinishedTurn(t *testing.T) {
-	s := storetest.Seeded(t, testenv.Postgres(t))
+	s := storetest.Seeded(t, storetest.Database(t))
 	log := storetest.Call(t, s, "main")
 	for i, said := range []string{"cherry", "Cherry tart."} {
 		words := order.Private{Ref: said, Text: said}

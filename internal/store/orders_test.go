@@ -34,7 +34,7 @@ func numbers(orders []store.Order) (all []int) {
 }
 
 func TestPagesHoldStillWhileOrdersArrive(t *testing.T) {
-	db, ctx := testenv.Postgres(t), t.Context()
+	db, ctx := storetest.Database(t), t.Context()
 	s := storetest.Seeded(t, db)
 	must(t, s.SaveBranch(ctx, branch.Branch{ID: "other"}))
 	seedOrders(t, db, "other", 50, 52, store.StatusNew, 0)
@@ -60,7 +60,7 @@ func TestPagesHoldStillWhileOrdersArrive(t *testing.T) {
 }
 
 func TestOpenOrders(t *testing.T) {
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	s := storetest.Seeded(t, db)
 	for i, status := range []store.Status{store.StatusNew, store.StatusPreparing, store.StatusReady, store.StatusDone, store.StatusCancelled} {
 		seedOrders(t, db, "main", i+1, i+1, status, 48*time.Hour)
@@ -78,7 +78,7 @@ func TestOpenOrders(t *testing.T) {
 }
 
 func TestWatchOrders(t *testing.T) {
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	s := storetest.Seeded(t, db)
 	must(t, s.SaveBranch(t.Context(), branch.Branch{ID: "other"}))
 	watch := func(id string) <-chan struct{} {

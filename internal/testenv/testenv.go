@@ -20,6 +20,27 @@ import (
 // and pgvector is available. The tests of one package share the server; to stop one, use OwnPostgres.
 func Postgres(t testing.TB) string {
 	t.Helper()
+	return PostgresCopy(t, "template1")
+}
+
+// PostgresCopy is Postgres, for a copy of a database that has no connections.
+func PostgresCopy(t testing.TB, template string) string {
+	t.Helper()
+	name := "test_" + strings.ToLower(rand.Text())
+	server, made := create(t, name, template)
+	t.Cleanup(func() { execute(t, server, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)") })
+	return made
+}
+
+// PostgresTemplate makes an empty database that lasts as long as the package's server, and returns its URL.
+func PostgresTemplate(t testing.TB, name string) string {
+	t.Helper()
+	_, made := create(t, name, "template1")
+	return made
+}
+
+func create(t testing.TB, name, template string) (server, made string) {
+	t.Helper()
 	server, err := sharedPostgres()
 	if err != nil {
 		t.Fatal(err)
@@ -28,11 +49,9 @@ func Postgres(t testing.TB) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	name := "test_" + strings.ToLower(rand.Text())
-	execute(t, server, "CREATE DATABASE "+name)
-	t.Cleanup(func() { execute(t, server, "DROP DATABASE IF EXISTS "+name+" WITH (FORCE)") })
+	execute(t, server, "CREATE DATABASE "+name+" TEMPLATE "+template)
 	u.Path = "/" + name
-	return u.String()
+	return server, u.String()
 }
 
 func execute(t testing.TB, server, sql string) {

@@ -95,6 +95,10 @@ func run[T any](tab *Tab, what string, action chromedp.Action[T]) T {
 	ctx, cancel := context.WithTimeout(tab.ctx, patience)
 	defer cancel()
 	result, err := chromedp.Run(ctx, action)
+	// An element that was found as its page loaded may be gone from the browser's list. Nothing was done to it.
+	for err != nil && ctx.Err() == nil && strings.Contains(err.Error(), "node with given id") {
+		result, err = chromedp.Run(ctx, action)
+	}
 	if err != nil {
 		ctx, cancel := context.WithTimeout(tab.ctx, 10*time.Second)
 		defer cancel()

@@ -9,14 +9,14 @@ import (
 	"voiced/internal/dashboard/webtest"
 	"voiced/internal/demo"
 	"voiced/internal/store"
-	"voiced/internal/testenv"
+	"voiced/internal/store/storetest"
 	"voiced/order"
 	"voiced/telephony"
 )
 
 // To see the pages, set VOICED_SCREENSHOTS to a folder.
 func TestLayout(t *testing.T) {
-	s := newEmptySite(t, testenv.Postgres(t))
+	s := newEmptySite(t, storetest.Database(t))
 	tab := browsertest.Open(t, browsertest.RefusedMicrophone()...)
 	look := func(name string) {
 		t.Helper()

@@ -9,7 +9,7 @@ import (
 	"voiced/internal/dashboard/signin"
 	"voiced/internal/dashboard/web"
 	"voiced/internal/dashboard/webtest"
-	"voiced/internal/testenv"
+	"voiced/internal/store/storetest"
 	"voiced/telephony"
 	"voiced/telephony/browser"
 )
@@ -27,7 +27,7 @@ type call struct {
 }
 
 func newSite(t *testing.T) *site {
-	s := newEmptySite(t, testenv.Postgres(t))
+	s := newEmptySite(t, storetest.Database(t))
 	s.AddBranch("quay", "Quay Grill", s.Menu)
 	return s
 }

@@ -14,7 +14,6 @@ import (
 	"voiced/internal/dashboard/webtest"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 )
 
 const api = webtest.API
@@ -33,7 +32,7 @@ func table(s *webtest.Site, query string) string {
 }
 
 func TestFiguresFollowTheBranchsClockAndLateChanges(t *testing.T) {
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	s := webtest.Empty(t, db, reports.Mount)
 	s.AddBranch("quay", "Quay Grill", s.Menu)
 	s.AddBranch("other", "Other", s.Menu)
@@ -124,7 +123,7 @@ func TestCallersWordsStayTextInASpreadsheet(t *testing.T) {
 }
 
 func TestPage(t *testing.T) {
-	db := testenv.Postgres(t)
+	db := storetest.Database(t)
 	s := webtest.Empty(t, db, reports.Mount)
 	s.AddBranch("quay", "Quay Grill", s.Menu)
 	tab := s.Open(browsertest.Open(t), "/reports")

@@ -13,7 +13,6 @@ import (
 	"voiced/internal/dashboard/board"
 	"voiced/internal/dashboard/webtest"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 )
 
 const me = "/api/v1/me"
@@ -127,7 +126,7 @@ func TestPairing(t *testing.T) {
 }
 
 func TestWhatIsRevokedOnAnyNodeLosesItsStream(t *testing.T) {
-	database := testenv.Postgres(t)
+	database := storetest.Database(t)
 	s, other := webtest.Empty(t, database, Mount, board.Mount), webtest.Empty(t, database, Mount)
 	s.AddBranch("quay", "Quay Grill", s.Menu)
 	ctx, operator := t.Context(), auth.Principal{Kind: auth.KindOperator, Actor: "operator"}
@@ -158,7 +157,7 @@ func TestWhatIsRevokedOnAnyNodeLosesItsStream(t *testing.T) {
 }
 
 func TestWhatLastsAndWhatIsStored(t *testing.T) {
-	database := testenv.Postgres(t)
+	database := storetest.Database(t)
 	s, sql := webtest.Empty(t, database, Mount), storetest.SQL(t, database)
 	s.AddBranch("quay", "Quay Grill", s.Menu)
 	pass := func(days string) {

@@ -22,7 +22,7 @@ import (
 	"voiced/internal/sms"
 	"voiced/internal/squarepos"
 	"voiced/internal/store"
-	"voiced/internal/testenv"
+	"voiced/internal/store/storetest"
 	"voiced/kitchen"
 	"voiced/kitchen/delivery"
 	"voiced/kitchen/delivery/webhook"
@@ -65,7 +65,7 @@ func Must[T any](v T, err error) T {
 
 // New serves some areas, with a branch "quay" in Chicago that has Menu.
 func New(t testing.TB, mounts ...func(*web.Site)) *Site {
-	s := Empty(t, testenv.Postgres(t), mounts...)
+	s := Empty(t, storetest.Database(t), mounts...)
 	s.AddBranch("quay", "Quay Grill", s.Menu)
 	return s
 }

@@ -28,7 +28,6 @@ import (
 	"voiced/internal/squarepos"
 	"voiced/internal/store"
 	"voiced/internal/store/storetest"
-	"voiced/internal/testenv"
 	"voiced/kitchen"
 	"voiced/kitchen/delivery"
 	"voiced/menu"
@@ -46,7 +45,7 @@ type Town struct {
 
 // NewTown returns an empty one.
 func NewTown(t *testing.T) Town {
-	url := testenv.Postgres(t)
+	url := storetest.Database(t)
 	return Town{t, url, storetest.Open(t, url)}
 }
 
