@@ -6,6 +6,7 @@ run:
 
 linters:
   default: standard
+  disable: [govet] # .ci/run runs go vet itself.
   enable:
     - bodyclose
     - copyloopvar

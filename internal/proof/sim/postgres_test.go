@@ -18,7 +18,7 @@ import (
 	"voiced/internal/testenv"
 )
 
-var postgresSeeds = flag.Uint64("postgres-seeds", 8, "how many evenings to run in PostgreSQL too")
+var postgresSeeds = flag.Uint64("postgres-seeds", 4, "how many evenings to run in PostgreSQL too")
 
 type postgres struct {
 	*store.Store

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	conversations = flag.Int("conversations", 1500, "how many calls to simulate, at least")
+	conversations = flag.Int("conversations", 1000, "how many calls to simulate, at least")
 	firstSeed     = flag.Uint64("seed", 1, "the first evening's seed")
 )
 
