@@ -23,8 +23,8 @@ type row struct {
 var rows = []row{
 	{name: "voiced", title: "voiced", calls: 300, start: (*trial).voiced},
 	{name: "relay", title: "a bare Go relay", calls: 300, start: (*trial).relay},
-	{name: "pipecat-tuned", title: "Pipecat, tuned", calls: 15, start: (*trial).pipecatTuned},
-	{name: "pipecat", title: "Pipecat, defaults", calls: 6, start: (*trial).pipecatDefault},
+	{name: "pipecat-tuned", title: "Pipecat, tuned", calls: 8, start: (*trial).pipecatTuned},
+	{name: "pipecat", title: "Pipecat, defaults", calls: 4, start: (*trial).pipecatDefault},
 	{name: "branches", title: "voiced, 10 branches", calls: 300, start: (*trial).manyBranches},
 	{name: "menu", title: "voiced, 10 times the menu", calls: 300, start: (*trial).bigMenu},
 	{name: "orders", title: "voiced, 100,000 stored orders", calls: 300, start: (*trial).storedOrders},
