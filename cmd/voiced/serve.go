@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"voiced/internal/app"
+	"voiced/internal/auth"
 )
 
 type serveCmd struct {
@@ -60,6 +61,8 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	}
 	if c.APIToken == "" {
 		log.Warn("VOICED_API_TOKEN is not set, so there is no operator, and nothing can read /metrics")
+	} else if len(c.APIToken) < auth.LongToken {
+		log.Warn("VOICED_API_TOKEN is short enough to guess: make one with `openssl rand -hex 32`")
 	}
 	log.Info("serving", "address", listener.Addr().String())
 	return server.Serve(ctx, listener)

@@ -29,14 +29,15 @@ type Config struct {
 	Cost Cost
 }
 
-// Guard checks requests, and makes and ends credentials. Its state is all in
-// the database, so it holds on every node and across restarts.
+// Guard checks requests, and makes and ends credentials. Those are all in
+// the database, so they hold on every node and across restarts.
 type Guard struct {
 	store     *store.Store
 	token     string
 	public    url.URL
 	origins   *http.CrossOriginProtection
 	passwords *hasher
+	guesses   *guesses
 }
 
 // RefusedError is an error that the one who asked may be told, with its HTTP status.
@@ -70,7 +71,7 @@ var operator = Principal{Kind: KindOperator, Actor: "operator", Name: "Operator"
 // New returns a Guard.
 func New(c Config) *Guard {
 	// A token read from a file often ends in a newline, which no header can carry.
-	g := &Guard{store: c.Store, token: strings.TrimSpace(c.Token), origins: http.NewCrossOriginProtection(), passwords: newHasher(c.Cost)}
+	g := &Guard{store: c.Store, token: strings.TrimSpace(c.Token), origins: http.NewCrossOriginProtection(), passwords: newHasher(c.Cost), guesses: newGuesses()}
 	if u, err := url.Parse(c.PublicURL); err == nil && g.origins.AddTrustedOrigin(u.Scheme+"://"+u.Host) == nil {
 		g.public = *u
 	}
@@ -81,7 +82,7 @@ func New(c Config) *Guard {
 func (g *Guard) Identify(w http.ResponseWriter, r *http.Request) (Principal, error) {
 	// Other schemes are left alone: a proxy in front may ask for its own password.
 	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return g.byToken(r.Context(), strings.TrimSpace(token))
+		return g.byToken(r, strings.TrimSpace(token))
 	}
 	cookie, err := r.Cookie(cookieName(r))
 	if err != nil {
@@ -100,21 +101,20 @@ func (g *Guard) Identify(w http.ResponseWriter, r *http.Request) (Principal, err
 	return principalOf(h), nil
 }
 
-func (g *Guard) byToken(ctx context.Context, token string) (Principal, error) {
-	if g.isOperators(token) {
-		return operator, nil
+func (g *Guard) byToken(r *http.Request, token string) (Principal, error) {
+	if strings.HasPrefix(token, tokenPrefix) && !g.isOperators(token) {
+		switch h, err := g.store.Holder(r.Context(), hash(token)); {
+		case err == nil:
+			g.touch(r.Context(), h)
+			return principalOf(h), nil
+		case !errors.Is(err, store.ErrNoCredential):
+			return Principal{}, err
+		}
 	}
-	if !strings.HasPrefix(token, tokenPrefix) {
-		return Principal{}, ErrWrongToken
-	}
-	h, err := g.store.Holder(ctx, hash(token))
-	if errors.Is(err, store.ErrNoCredential) {
-		return Principal{}, ErrWrongToken
-	} else if err != nil {
+	if err := g.checkOperator(r, token); err != nil {
 		return Principal{}, err
 	}
-	g.touch(ctx, h)
-	return principalOf(h), nil
+	return operator, nil
 }
 
 // isOperators compares hashes, so that the time taken does not tell the length either.

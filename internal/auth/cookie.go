@@ -24,8 +24,8 @@ const (
 
 // SignIn gives the browser a session, if token is the operator's.
 func (g *Guard) SignIn(w http.ResponseWriter, r *http.Request, token string) error {
-	if !g.isOperators(strings.TrimSpace(token)) {
-		return ErrWrongToken
+	if err := g.checkOperator(r, strings.TrimSpace(token)); err != nil {
+		return err
 	}
 	return g.begin(w, r, func(*store.Tx) (store.Credential, error) { return session(r, KindOperator, operator.Actor), nil })
 }
