@@ -53,6 +53,10 @@ var projections = []projection{
 			e.wanted_at, e.journey, e.upcoming, e.sent_at
 		FROM order_events f, LATERAL (SELECT * FROM order_events WHERE order_id = f.order_id ORDER BY version DESC LIMIT 1) e
 		WHERE f.version = 1 ORDER BY f.day, f.number`},
+	{table: "private_texts", key: "ref", columns: "searched_in, called_at", onlyUpdate: true, query: `
+		SELECT p.ref, c.branch_id, c.started_at FROM private_texts p JOIN calls c ON c.id = p.call_id WHERE p.ref IN (
+			SELECT event->'words'->>'ref' FROM call_events WHERE kind IN ('started', 'named', 'phoned')
+			UNION SELECT unnest(ARRAY[name_ref, phone_ref]) FROM order_revisions)`},
 	{table: "ticket_counters", key: "branch_id, day", columns: "last", query: `SELECT branch_id, day, max(number) FROM order_events GROUP BY branch_id, day`},
 	{table: "deliveries", key: "key", columns: "order_id, receiver_id, " + strings.TrimPrefix(parcelColumns, "key, "), query: `
 		SELECT DISTINCT ON (key) key, order_id, receiver_id, ` + strings.TrimPrefix(parcelColumns, "key, ") + ` FROM delivery_events ORDER BY key, position DESC`},
@@ -76,6 +80,7 @@ type Mended struct {
 
 // Rebuild makes the current rows agree with the logs, in one transaction, during
 // which calls and orders cannot change. It lists the tables that did not agree.
+// Past days' figures are dropped, to be added up again.
 func (s *Store) Rebuild(ctx context.Context) (mended []Mended, err error) {
 	err = s.Transact(ctx, func(t *Tx) error {
 		var tables []string
@@ -105,6 +110,10 @@ func (s *Store) Rebuild(ctx context.Context) (mended []Mended, err error) {
 			if err := mend(p.table, p.statements()...); err != nil {
 				return err
 			}
+		}
+		// Kept figures may have been added up from rows that were wrong.
+		if _, err := t.tx.Exec(ctx, `DELETE FROM report_days`); err != nil {
+			return fmt.Errorf("rebuild report_days: %w", err)
 		}
 		return mend("timers", missingTimers)
 	})

@@ -17,7 +17,7 @@ func TestRebuildMendsDamagedRows(t *testing.T) {
 	}
 	read := func() map[string]string {
 		tables := map[string]string{}
-		for _, table := range []string{"branches", "branch_numbers", "calls", "call_notes", "orders", "ticket_counters", "deliveries"} {
+		for _, table := range []string{"branches", "branch_numbers", "calls", "call_notes", "orders", "private_texts", "ticket_counters", "deliveries"} {
 			var rows string
 			// A stamp only rises, and a lost order comes back at the end of the list.
 			storetest.Must(t, db.sql.QueryRow(t.Context(), `
@@ -39,6 +39,8 @@ func TestRebuildMendsDamagedRows(t *testing.T) {
 		DELETE FROM call_notes;
 		UPDATE orders SET status = 'done', revision = 9, version = 9, holds = '{}', released = NOT released, ready_at = now(), placed_at = now(), call_id = NULL;
 		DELETE FROM orders WHERE number = 2;
+		UPDATE private_texts SET searched_in = NULL, called_at = NULL;
+		INSERT INTO report_days VALUES ('seed-1', '', now(), now(), now(), '{"orders": 999}');
 		DELETE FROM ticket_counters;
 		UPDATE deliveries SET state = 'waiting', attempts = 0, reached = false;
 		DELETE FROM deliveries WHERE revision = 1`)
@@ -47,6 +49,10 @@ func TestRebuildMendsDamagedRows(t *testing.T) {
 	storetest.Must(t, err)
 	if len(mended) != len(sound) {
 		t.Errorf("Rebuild mended %v, want each of %d tables", mended, len(sound))
+	}
+	var kept int
+	if storetest.Must(t, db.sql.QueryRow(t.Context(), `SELECT count(*) FROM report_days`).Scan(&kept)); kept > 0 {
+		t.Error("figures from before the rebuild are kept")
 	}
 	if rebuilt := read(); !maps.Equal(rebuilt, sound) {
 		for table := range sound {
