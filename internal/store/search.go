@@ -52,10 +52,10 @@ func (s *Store) searchSources(ctx context.Context, search, filter string, args p
 	if search = strings.TrimSpace(cleanText(search)); numberLike.MatchString(search) {
 		digits := notDigit.ReplaceAllString(search, "")
 		if number, err := strconv.Atoi(digits); err == nil && len(digits) <= 6 {
-			args["number"] = number
+			args["number"] = number // which is of the day that the order is for, up to eight after its call
 			sources = append(sources, `
 				SELECT c.started_at, c.id FROM orders t, LATERAL (SELECT * FROM calls WHERE id = t.call_id OFFSET 0) c
-				WHERE t.branch_id = @branch AND t.number = @number AND t.day <= @before::timestamptz::date + 2 AND t.day >= @from::timestamptz::date - 2
+				WHERE t.branch_id = @branch AND t.number = @number AND t.day <= @before::timestamptz::date + 10 AND t.day >= @from::timestamptz::date - 2
 					AND c.started_at >= @from AND (c.started_at, c.id) < (@before, @before_id) AND `+filter+`
 				ORDER BY t.day DESC LIMIT @limit`)
 		}
