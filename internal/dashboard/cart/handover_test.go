@@ -125,13 +125,14 @@ func TestADeliveryForLaterOnEachPage(t *testing.T) {
 
 func TestACallersDeliveryReachesStaffWhole(t *testing.T) {
 	s := webtest.New(t, cart.Mount)
-	tomorrow := delivering(t, s)
+	delivering(t, s)
+	noon := time.Date(2026, time.March, 7, 18, 0, 0, 0, time.UTC) // in Chicago, on the day before its clocks go forward
 	turns := []string{"fries for delivery tomorrow at quarter past six in the evening", "that's all", "12 Elm Street 60614", "yes", "Ana", "yes"}
-	dropped := open(s, "?call="+s.Talk("quay", "+13125550101", time.Now(), turns[:5]...))
-	if got := fmt.Sprint(dropped["handover"]); got != "map[delivery:true postcode:60614 street:12 Elm Street time:"+tomorrow+"]" {
+	dropped := open(s, "?call="+s.Talk("quay", "+13125550101", noon, turns[:5]...))
+	if got := fmt.Sprint(dropped["handover"]); got != "map[delivery:true postcode:60614 street:12 Elm Street time:2026-03-08T18:15]" {
 		t.Errorf("the cart of a call that dropped has %s", got)
 	}
-	o := webtest.Must(s.Store.Order(t.Context(), "quay", s.Talk("quay", "+13125550102", time.Now(), turns...)+"/1"))
+	o := webtest.Must(s.Store.Order(t.Context(), "quay", s.Talk("quay", "+13125550102", noon, turns...)+"/1"))
 	if !o.Upcoming || o.Journey != 20*time.Minute || o.Total != 6_30 || !o.ReadyAt.Equal(o.WantedAt) {
 		t.Errorf("the order is %+v", o)
 	}
