@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
@@ -201,12 +200,7 @@ type document struct {
 // at returns the snapshot without the sold-out entries that have lapsed by now.
 func (d document) at(now time.Time) branch.Snapshot {
 	s := d.Snapshot
-	s.SoldOut = slices.DeleteFunc(slices.Clone(s.SoldOut), func(entry string) bool {
-		until, lapses := d.Until[entry]
-		return lapses && !until.After(now)
-	})
-	if len(s.SoldOut) == 0 {
-		s.SoldOut = nil
-	}
+	s.Back = d.Until
+	s.SoldOut = s.SoldOutAt(now)
 	return s
 }

@@ -186,7 +186,7 @@ func (p *placing) decide(ctx context.Context, tx orderbook.Tx, claims []orderboo
 			return refused(order.Refusal{Reason: order.RefusedTooMany}), nil
 		}
 	}
-	short, err := orderbook.Hold(ctx, tx, &o, claims, p.At)
+	short, err := orderbook.Hold(ctx, tx, &o, claims, p.Handover.At, p.At)
 	if err != nil {
 		return order.Outcome{}, err
 	}

@@ -100,6 +100,36 @@ func TestSoldOutLapses(t *testing.T) {
 	c.want(order.OutcomePlaced)
 }
 
+func TestAnOrderForLaterTakesTheStockOfItsOwnTime(t *testing.T) {
+	s := newShop(t)
+	tonight := time.Now().Add(8 * time.Hour).UTC().Truncate(time.Second)
+	must(t, s.store.SetStock(t.Context(), "main", store.Stock{Entry: "PIE", Left: 3, Until: tonight}))
+	c, today, tomorrow := s.call(), tonight.Add(-time.Hour), tonight.Add(12*time.Hour)
+	for i, step := range []struct {
+		pies int
+		at   time.Time
+		want order.OutcomeStatus
+		left int
+	}{
+		{5, tomorrow, order.OutcomePlaced, 3},
+		{5, today, order.OutcomeRefused, 3},
+		{2, today, order.OutcomePlaced, 1},
+		{2, tomorrow, order.OutcomePlaced, 3},
+		{3, time.Time{}, order.OutcomePlaced, 0},
+		{4, tomorrow, order.OutcomePlaced, 3},
+		{0, tomorrow, order.OutcomeCancelled, 3},
+	} {
+		if c.Handover.At = step.at; step.pies == 0 {
+			c.revise().want(step.want)
+		} else {
+			c.revise(pies(step.pies)).want(step.want)
+		}
+		if stock, err := s.store.Stock(t.Context(), "main"); err != nil || stock[0].Left != step.left {
+			t.Fatalf("after step %d the stock is %+v, %v, want %d", i+1, stock, err, step.left)
+		}
+	}
+}
+
 // What is left and what open orders hold always add up to what there was.
 func TestStockAddsUp(t *testing.T) {
 	const portions = 7

@@ -63,6 +63,8 @@ type Snapshot struct {
 	PolicyVersion int `json:"policy_version"`
 	// SoldOut holds SKUs, and options as "group id/option id", sorted.
 	SoldOut []string `json:"sold_out,omitempty"`
+	// Back says when entries of SoldOut come back by themselves.
+	Back map[string]time.Time `json:"-"`
 	// CanText is true if the branch has a receiver that sends text messages.
 	CanText bool `json:"can_text,omitempty"`
 	// Load is how many orders are being made. It is zero with no Pace.
@@ -71,6 +73,20 @@ type Snapshot struct {
 
 // Quote is how long an order would take now.
 func (s Snapshot) Quote() time.Duration { return s.WaitUnder(s.Load) }
+
+// SoldOutAt is what is still sold out at a later time. Zero is now.
+func (s Snapshot) SoldOutAt(t time.Time) []string {
+	if len(s.Back) == 0 {
+		return s.SoldOut
+	}
+	var gone []string
+	for _, entry := range s.SoldOut {
+		if back, lapses := s.Back[entry]; !lapses || back.After(t) {
+			gone = append(gone, entry)
+		}
+	}
+	return gone
+}
 
 // ErrUnknown is for an id or a dialled number that no branch has.
 var ErrUnknown = errors.New("no such branch")

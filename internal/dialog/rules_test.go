@@ -26,6 +26,7 @@ import (
 //
 //	!wait 20m       time passes
 //	!branch {...}   fields of the snapshot change
+//	!out SKU 16h    an item is sold out for so long
 //
 // With from= it comes from that number. A regular has ordered before, and had it
 // delivered, and that order is still open. With again it is about the order that the last call placed.
@@ -132,6 +133,11 @@ func (c *ruledCall) take(t *testing.T, turn string) (replied bool) {
 		old, _ := json.Marshal(c.Branch)
 		c.Branch = branch.Snapshot{}
 		err = errors.Join(json.Unmarshal(old, &c.Branch), json.Unmarshal([]byte(rest), &c.Branch), c.Branch.Validate())
+	case "!out":
+		sku, lasts, _ := strings.Cut(rest, " ")
+		var wait time.Duration
+		wait, err = time.ParseDuration(lasts)
+		c.Branch.SoldOut, c.Branch.Back = []string{sku}, map[string]time.Time{sku: c.now.Add(wait)}
 	case "!resume":
 		if c.Dialog, err = dialog.Resume(c.cfg, c.Records); err == nil {
 			replied, err = true, c.Listen(c.Greet(t.Context()))

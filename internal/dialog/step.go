@@ -35,7 +35,7 @@ func (d *Dialog) step(from position, in order.Input) step {
 	if in.At.IsZero() {
 		in.At = d.cfg.Now().UTC().Truncate(time.Microsecond) // as the database keeps it
 	}
-	in.Closed, in.SoldOut = !d.branch.OpenAt(in.At), d.branch.SoldOut
+	in.Closed = !d.branch.OpenAt(in.At)
 	in.Diverted = d.branch.Pause.ToStaff && d.branch.PausedAt(in.At)
 	in.Rules = d.branch.Approval.Version()
 	in.Unstaffed = !d.cfg.CanTransfer || d.branch.StaffNumber == ""
@@ -45,6 +45,7 @@ func (d *Dialog) step(from position, in order.Input) step {
 		s.before.state, _ = from.state.BeforeTurn()
 		s.before.last = from.part.last
 	}
+	in.SoldOut = d.soldOut(s.before.state, in.At)
 	s.after.part = partOf(in, s.before.last)
 	s.after.seq++
 	s.after.refs = map[string]string{}
@@ -107,6 +108,7 @@ func (d *Dialog) answer(ctx context.Context, s step) [][]string {
 			continue
 		}
 		q := answer.Question{Inquiry: e.Inquiry, Words: e.Words.Text, Branch: d.branch, Now: s.record.Input.At, Cart: s.after.state.Cart, Finder: d.finder()}
+		q.Branch.SoldOut = s.record.Input.SoldOut
 		q.Allergies, q.Plan, q.ByLink = s.after.state.Allergies, s.after.state.Plan, d.cfg.Agent.machine.PaysByLink(s.after.state)
 		if placed := s.after.state.Placed; placed != nil {
 			q.Placed = &placed.Outcome
@@ -124,7 +126,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 	m, state := d.cfg.Agent.menu, s.after.state
 	stands, bill := d.cfg.Agent.machine.Stands(state), d.cfg.Agent.machine.Bill(state)
 	said := phrase.Compose(phrase.Scene{
-		Menu: m, Branch: d.branch.Branch, SoldOut: d.branch.SoldOut, Now: s.record.Input.At,
+		Menu: m, Branch: d.branch.Branch, SoldOut: s.record.Input.SoldOut, Now: s.record.Input.At,
 		Before: s.before.state, After: state, Events: s.record.Events, Stands: stands,
 		Bill: bill, ByLink: d.cfg.Agent.machine.PaysByLink(state), Lead: d.lead(state.Plan), CanText: d.branch.CanText,
 		Answers: s.answers, Last: s.before.last,

@@ -38,7 +38,9 @@ func (d *Dialog) decide(s *step, in order.Input) {
 	}
 	moved := func(from orderfsm.State) bool {
 		now := s.after.state
-		return (now.Plan != from.Plan || now.Phone != from.Phone) && retake(now)
+		gone := in.SoldOut
+		in.SoldOut = d.soldOut(now, in.At)
+		return (now.Plan != from.Plan || now.Phone != from.Phone) && retake(now) || !slices.Equal(gone, in.SoldOut)
 	}
 	retake(before)
 	run()
@@ -86,6 +88,18 @@ func (d *Dialog) terms(s *step, state orderfsm.State, in order.Input) order.Term
 		t.Opens = b.Resolve(order.When{Opening: true}, in.At, d.lead(plan)).At.UTC()
 	}
 	return t
+}
+
+// soldOut is what will still be sold out at the time that an order is for, or is about to be for.
+func (d *Dialog) soldOut(state orderfsm.State, now time.Time) []string {
+	if len(d.branch.Back) == 0 {
+		return d.branch.SoldOut
+	}
+	plan := state.Plan
+	if plan.Day != "" {
+		return d.branch.SoldOutAt(cmp.Or(d.branch.Resolve(order.When{Day: plan.Day}, now, d.lead(plan)).At, now))
+	}
+	return d.branch.SoldOutAt(cmp.Or(plan.Offer.At, plan.At, state.Terms.Opens, now))
 }
 
 func ordersFood(i order.Intent) bool { return len(i.Lines)+len(i.Readings) > 0 }

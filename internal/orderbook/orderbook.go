@@ -73,7 +73,7 @@ func Cancel(ctx context.Context, tx Tx, o store.OrderState, actor, reason string
 	if err := tx.LockBranch(ctx, o.Branch); err != nil {
 		return err
 	}
-	if _, err := Hold(ctx, tx, &o, nil, at); err != nil {
+	if _, err := Hold(ctx, tx, &o, nil, o.WantedAt, at); err != nil {
 		return err
 	}
 	o.Status = store.StatusCancelled

@@ -3,6 +3,7 @@ package orderbook
 import (
 	"context"
 	"fmt"
+	"maps"
 	"time"
 
 	"voiced/internal/store"
@@ -49,37 +50,46 @@ func Claims(m *menu.Menu, lines []order.Line) ([]Claim, error) {
 	return claims, nil
 }
 
-// Hold makes an order hold what claims need: it takes what the order lacks and
-// gives back the rest. Or it changes nothing, and returns the first claim that
-// is short. What the order already holds is never short. It needs the branch's lock.
-func Hold(ctx context.Context, tx Tx, o *store.OrderState, claims []Claim, at time.Time) (*Claim, error) {
+// Hold makes an order that is wanted at a time, or with zero as soon as possible, hold what claims
+// need: it takes what the order lacks and gives back the rest. Or it changes nothing, and returns the
+// first claim that is short. What the order already holds is never short. A limit that lapses
+// before the order's time is not the order's: tomorrow's pie does not come out of today's.
+// It needs the branch's lock, and o.WantedAt as it was saved.
+func Hold(ctx context.Context, tx Tx, o *store.OrderState, claims []Claim, wanted, at time.Time) (*Claim, error) {
 	limits, err := tx.Stock(ctx, o.Branch, at)
 	if err != nil {
 		return nil, err
 	}
-	left := map[string]int{}
+	left, had, back := map[string]int{}, maps.Clone(o.Holds), map[string]int{}
 	for _, limit := range limits {
-		left[limit.Entry] = limit.Left
+		was, is := limit.Covers(o.WantedAt), limit.Covers(wanted)
+		if is {
+			left[limit.Entry] = limit.Left
+		}
+		if was {
+			back[limit.Entry] = had[limit.Entry].Counted
+		}
+		if was != is {
+			delete(had, limit.Entry)
+		}
 	}
 	holds := map[string]store.Hold{}
 	for _, c := range claims {
-		old := o.Holds[c.entry]
+		old := had[c.entry]
 		more := c.portions - old.Portions
 		counted := old.Counted
-		if n, limited := left[c.entry]; limited && more > n {
+		n, limited := left[c.entry]
+		if limited && more > n {
 			c.Refusal.Left = old.Portions + n
 			return &c, nil
 		} else if limited || more < 0 {
 			counted = max(0, counted+more)
 		}
-		holds[c.entry] = store.Hold{Portions: c.portions, Counted: counted}
-	}
-	back := map[string]int{}
-	for entry := range left {
-		if n := o.Holds[entry].Counted - holds[entry].Counted; n != 0 {
-			back[entry] = n
+		if holds[c.entry] = (store.Hold{Portions: c.portions, Counted: counted}); limited {
+			back[c.entry] -= counted
 		}
 	}
+	maps.DeleteFunc(back, func(_ string, n int) bool { return n == 0 })
 	o.Holds = holds
 	return nil, tx.AddStock(ctx, o.Branch, back)
 }

@@ -147,6 +147,10 @@ func readSnapshot(ctx context.Context, q querier, branchID string) (snapshot bra
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = unknownBranch(branchID)
 	}
+	for entry, back := range until {
+		until[entry] = back.UTC()
+	}
+	snapshot.Back = until
 	return snapshot, stamp, until, err
 }
 

@@ -21,6 +21,9 @@ type Stock struct {
 	Until time.Time
 }
 
+// Covers reports whether a limit that is in force still is at a later time. Zero is now.
+func (s Stock) Covers(t time.Time) bool { return s.Until.IsZero() || s.Until.After(t) }
+
 // MaxStock is the largest count that can be set.
 const MaxStock = 1_000_000
 

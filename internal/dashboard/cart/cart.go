@@ -169,12 +169,12 @@ func (a area) edit(r *web.Request, in apiEdit) (apiEdited, error) {
 	if err != nil {
 		return apiEdited{}, err
 	}
-	soldOut := r.Branch.SoldOut
+	t, unfit := termsOf(r.Branch.Branch, in.Handover, was)
+	soldOut := r.Branch.SoldOutAt(t.wanted)
 	if in.Placed {
 		soldOut = nil
 	}
 	m, draft := agent.Menu(), agent.Draft(in.Lines, soldOut, in.Turns)
-	t, unfit := termsOf(r.Branch.Branch, in.Handover, was)
 	bill := t.bill(m, draft.Lines)
 	out := apiEdited{
 		Lines: draft.Lines, Ticket: []order.TicketLine{}, Total: m.Currency.Format(bill.Total), Price: web.Money(m.Currency, bill.Total),
