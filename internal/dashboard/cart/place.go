@@ -64,7 +64,9 @@ func (a area) place(r *web.Request, in apiPlace) (apiPlaced, error) {
 	if err != nil {
 		return apiPlaced{}, err
 	}
-	p.Texts = was.Texts && branch.SameNumber(was.Phone, p.Phone.Text) // consent is that number's
+	if p.Texts, err = a.mayText(r, in.Cart, was, p.Phone.Text); err != nil {
+		return apiPlaced{}, err
+	}
 	p.Branch, p.Rules = r.Branch.ID, r.Branch.Approval.Version()
 	if p.CallID, err = a.callOf(r, in.Cart, was); err != nil {
 		return apiPlaced{}, err
@@ -135,6 +137,23 @@ func (a area) current(r *web.Request, orderID string) (store.Order, error) {
 		return store.Order{}, err
 	}
 	return found[0], nil
+}
+
+// mayText reports whether the caller agreed to texts, which they did for one number. Like the cart,
+// that is the call's last word while the call has the order's latest revision.
+func (a area) mayText(r *web.Request, c apiCart, was store.Order, phone string) (bool, error) {
+	agreed, number := was.Texts, was.Phone
+	if c.CallID != "" {
+		call, err := a.call(r.Context(), r.Branch.ID, c.CallID)
+		if err != nil {
+			return false, err
+		}
+		state := dialog.Fold(call.Records)
+		if current := was.ID == "" || state.Placed != nil && state.Placed.Revision == was.Revision; current && state.OrderID == c.OrderID && state.Plan.Texts != "" {
+			agreed, number = state.Plan.Texts == order.ConsentGiven, state.Phone.Text
+		}
+	}
+	return agreed && branch.SameNumber(number, phone), nil
 }
 
 // callOf returns the call that a cart's personal texts belong to. A caller's
