@@ -203,8 +203,7 @@ func TestOrdersLeftOpenCloseWithTheDay(t *testing.T) {
 	s := newShop(t)
 	s.edit(func(b *branch.Branch) { b.Hours, _ = branch.ParseHours("daily 11:00-14:00 17:00-01:00") })
 	s.pos(store.Receiver{}, http.StatusOK, http.StatusGone)
-	chicago := branch.Branch{TimeZone: "America/Chicago"}
-	noon := chicago.NextClock(time.Now(), 12, 0)
+	noon := s.zone.NextClock(time.Now(), 12, 0)
 	place := func(wanted time.Time) *caller {
 		c := s.call().wanting(wanted)
 		c.At = noon
@@ -212,12 +211,12 @@ func TestOrdersLeftOpenCloseWithTheDay(t *testing.T) {
 		s.deliver()
 		return c
 	}
-	left, lost, later := place(time.Time{}), place(time.Time{}), place(chicago.NextClock(noon, 11, 30))
+	left, lost, later := place(time.Time{}), place(time.Time{}), place(s.zone.NextClock(noon, 11, 30))
 	if left.stored().Number != 1 || later.stored().Number != 1 {
 		t.Errorf("the first tickets of two days are %d and %d", left.stored().Number, later.stored().Number)
 	}
 	closeAt := func(hour, minute int) {
-		at := chicago.NextClock(noon, hour, minute)
+		at := s.zone.NextClock(noon, hour, minute)
 		open, err := s.store.Untouched(t.Context(), at)
 		must(t, err)
 		for _, o := range append(open, store.OpenOrder{ID: later.OrderID}) {

@@ -41,13 +41,15 @@ type shop struct {
 	kitchen *kitchen.Kitchen
 	cfg     courier.Config
 	ahead   time.Duration
+	// zone has the branch's time zone.
+	zone branch.Branch
 }
 
 func newShop(t *testing.T) *shop {
 	t.Parallel()
 	s := &shop{t: t, db: storetest.Database(t)}
 	s.store = storetest.Seeded(t, s.db)
-	s.kitchen = kitchen.New(s.store)
+	s.kitchen, s.zone = kitchen.New(s.store), storetest.AtMidday(t, s.store)
 	s.cfg = courier.Config{
 		Kinds: []delivery.Kind{webhook.Kind()}, Key: "a key that is only for tests", Guard: egress.Guard{netip.MustParsePrefix("127.0.0.1/32")},
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),

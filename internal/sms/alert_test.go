@@ -39,8 +39,8 @@ func TestManagersHearOnceOfTicketsThatNobodySaw(t *testing.T) {
 
 func TestManagersHearOfTasksThatWait(t *testing.T) {
 	s := newShop(t)
-	tomorrow := branch.Branch{TimeZone: "America/Chicago"}.Local(time.Now().Add(48 * time.Hour)).Format("Mon")
-	closed, err := branch.ParseHours(tomorrow + " 11:00-12:00")
+	otherDay := s.zone.Local(time.Now().Add(48 * time.Hour)).Format("Mon")
+	closed, err := branch.ParseHours(otherDay + " 11:00-12:00")
 	must(t, err)
 	s.rules(func(b *branch.Branch) {
 		b.Approval.Over, b.Alerts = 500, branch.Alerts{Numbers: []string{"+13125550101"}, TaskMinutes: 2}

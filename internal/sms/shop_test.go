@@ -38,6 +38,8 @@ type shop struct {
 	courier *courier.Service
 	twilio  *twiliotest.Server
 	ahead   time.Duration
+	// zone has the branch's time zone.
+	zone branch.Branch
 	// read counts the texts that wantTexts has seen.
 	read int
 }
@@ -46,7 +48,7 @@ func newShop(t *testing.T) *shop {
 	t.Parallel()
 	db := storetest.Database(t)
 	stored := storetest.Seeded(t, db)
-	s := &shop{t: t, sql: storetest.SQL(t, db), kitchen: kitchen.New(stored), twilio: twiliotest.New(t)}
+	s := &shop{t: t, sql: storetest.SQL(t, db), kitchen: kitchen.New(stored), twilio: twiliotest.New(t), zone: storetest.AtMidday(t, stored)}
 	s.courier = courier.New(stored, courier.Config{
 		Kinds: []delivery.Kind{sms.Kind(), printer.RelayKind()}, Key: "a key that is only for tests", Guard: egress.Guard{netip.MustParsePrefix("127.0.0.1/32")},
 	})
