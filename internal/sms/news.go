@@ -34,10 +34,11 @@ func outOfDate(ctx context.Context, tx *store.Tx, m store.QueuedSMS) (bool, erro
 	if m.OrderID == "" || !isNews(m) && m.Purpose != store.SMSPaymentLink {
 		return false, nil
 	}
-	o, err := tx.OrderState(ctx, m.OrderID)
 	if m.Purpose == store.SMSPaymentLink {
-		return o.Status == store.StatusCancelled, err
+		awaited, err := tx.LinkAwaited(ctx, m)
+		return !awaited, err
 	}
+	o, err := tx.OrderState(ctx, m.OrderID)
 	return newsKey(o) != m.Key, err
 }
 

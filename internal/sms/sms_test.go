@@ -44,7 +44,7 @@ func TestACallerWhoAgreedHearsEachStandingOnce(t *testing.T) {
 	later := s.call(true)
 	later.Handover.At = time.Now().Add(48 * time.Hour)
 	later.orders(1)
-	at := branch.Branch{TimeZone: "America/Chicago"}.Local(later.Handover.At)
+	at := s.zone.Local(later.Handover.At)
 	s.wantTexts("for pickup on " + at.Format("Mon Jan 2") + " at about " + at.Format("3:04 PM"))
 }
 
@@ -122,7 +122,7 @@ func TestNewsThatWasOvertakenIsNotSent(t *testing.T) {
 
 func TestStatusesInAnyOrder(t *testing.T) {
 	s := newShop(t)
-	c := s.call(false).orders(1)
+	c := s.awaitingLink()
 	for statuses, want := range map[string]store.SMSState{
 		"sent delivered": store.SMSDelivered, "delivered sent": store.SMSDelivered, "undelivered delivered": store.SMSDelivered, "delivered failed": store.SMSDelivered,
 		"sent undelivered undelivered": store.SMSFailed, "failed sent": store.SMSFailed,
@@ -144,6 +144,38 @@ func TestStatusesInAnyOrder(t *testing.T) {
 	if task := s.wantTasks("tell_caller link_undelivered")[0]; !strings.Contains(task.Detail, "landline") || task.Phone == "" {
 		t.Errorf("the task is %+v", task)
 	}
+}
+
+// awaitingLink returns a caller whose order is held for a link that Square has made.
+func (s *shop) awaitingLink() *caller {
+	c := s.call(false).orders(1)
+	_, err := s.sql.Exec(s.t.Context(), `INSERT INTO payment_links (order_id, revision, asked_at, since, pay_by, state) VALUES ($1, 1, now(), now(), now(), 'open')`, c.OrderID)
+	must(s.t, err)
+	return c
+}
+
+func TestALinkThatIsNoLongerWantedIsNotSentOrMissed(t *testing.T) {
+	s := newShop(t)
+	c := s.awaitingLink()
+	link := func(name string) {
+		s.queue(store.SMS{Key: name, OrderID: c.OrderID, Purpose: store.SMSPaymentLink, Body: name})
+	}
+	link("first")
+	first := s.wantTexts("first")
+	s.twilio.Fail(twiliotest.Fault{Status: 429})
+	link("second")
+	s.wantTexts()
+	link("third")
+	s.pass(time.Minute)
+	third := s.wantTexts("third")
+	s.twilio.Report(first, "undelivered", 30003)
+	s.wantTasks()
+
+	link("fourth")
+	c.orders(2) // which is placed with no link
+	s.wantTexts()
+	s.twilio.Report(third, "undelivered", 30003)
+	s.wantTasks()
 }
 
 func TestOptOuts(t *testing.T) {

@@ -62,14 +62,17 @@ func noteOptOut(ctx context.Context, tx *store.Tx, branchID, number string, code
 	return tx.SetOptOut(ctx, branchID, number, true)
 }
 
-// tellStaff raises a task for a payment link that is lost. A text that is
+// tellStaff raises a task for a payment link that is lost and still wanted. A text that is
 // delivered spares staff a call with the same news.
 func (s *Service) tellStaff(ctx context.Context, tx *store.Tx, m store.QueuedSMS) error {
 	switch {
 	case m.OrderID == "":
 	case m.Purpose == store.SMSPaymentLink && lost(m):
+		if awaited, err := tx.LinkAwaited(ctx, m); err != nil || !awaited {
+			return err
+		}
 		o, err := tx.OrderState(ctx, m.OrderID)
-		if err != nil || o.Status == store.StatusCancelled {
+		if err != nil {
 			return err
 		}
 		return tx.Raise(ctx, store.Task{

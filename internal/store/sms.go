@@ -34,7 +34,7 @@ type SMSPurpose string
 
 // The purposes.
 const (
-	// SMSPaymentLink raises a task if it does not reach the caller, and is not sent once its order is cancelled.
+	// SMSPaymentLink raises a task if it does not reach the caller, and is not sent once its order no longer waits for that link.
 	SMSPaymentLink SMSPurpose = "payment_link"
 	SMSConfirmed   SMSPurpose = "confirmed"
 	SMSChanged     SMSPurpose = "changed"

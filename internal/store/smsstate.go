@@ -95,6 +95,15 @@ func (t *Tx) LockSMS(ctx context.Context, m QueuedSMS) (QueuedSMS, error) {
 	return oneSMS(readSMS(ctx, t.tx, `id = $1 FOR UPDATE`, m.ID))
 }
 
+// LinkAwaited reports whether the order still waits for the payment link in a text: it is
+// held for a link that Square has made, and no later one has been texted.
+func (t *Tx) LinkAwaited(ctx context.Context, m QueuedSMS) (awaited bool, err error) {
+	err = t.tx.QueryRow(ctx, `
+		SELECT EXISTS (SELECT FROM payment_links WHERE order_id = $1 AND awaited AND state = 'open')
+			AND NOT EXISTS (SELECT FROM sms WHERE order_id = $1 AND purpose = $2 AND queued_at > $3)`, m.OrderID, SMSPaymentLink, m.QueuedAt).Scan(&awaited)
+	return awaited, err
+}
+
 // SaveSMS stores how far a text has come.
 func (t *Tx) SaveSMS(ctx context.Context, m QueuedSMS) error {
 	_, err := t.tx.Exec(ctx, `UPDATE sms SET state = $2, due_at = $3, attempts = $4, receiver_id = $5, carrier_id = left($6, 64), detail = $7 WHERE id = $1`,
@@ -111,6 +120,12 @@ func (t *Tx) Told(ctx context.Context, orderID string, by time.Time, reason stri
 // WithdrawTask closes the task with a key, if it is waiting.
 func (t *Tx) WithdrawTask(ctx context.Context, key string) error {
 	_, err := t.tx.Exec(ctx, withdraw+`key = $1`, key)
+	return err
+}
+
+// RewordTask gives the task with a key another Detail, if it is waiting.
+func (t *Tx) RewordTask(ctx context.Context, key, detail string) error {
+	_, err := t.tx.Exec(ctx, `UPDATE tasks SET detail = $2 WHERE key = $1 AND state IN ('open', 'taken')`, key, detail)
 	return err
 }
 
