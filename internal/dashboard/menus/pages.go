@@ -50,7 +50,7 @@ func (a area) mountPages() {
 					if err != nil {
 						return nil, err
 					}
-					s.Square = slices.ContainsFunc(receivers, func(r store.Receiver) bool { return r.Kind == "square" })
+					s.Square = slices.ContainsFunc(receivers, func(r store.Receiver) bool { return r.Kind == store.KindSquare })
 				}
 				if r.Branch.MenuVersion == "" {
 					return s, nil

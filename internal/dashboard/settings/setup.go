@@ -6,6 +6,7 @@ import (
 	"voiced/internal/auth"
 	"voiced/internal/branch"
 	"voiced/internal/dashboard/web"
+	"voiced/internal/store"
 )
 
 // step is a page of the guided set-up. It shows the forms of the settings that a new restaurant needs first.
@@ -62,6 +63,9 @@ func (s setup) Next() *step {
 	}
 	return &steps[s.at+1]
 }
+
+// HasSquare reports whether the branch has a Square account.
+func (s setup) HasSquare() bool { return s.Has(store.KindSquare) }
 
 // Has reports whether the branch has a receiver of a kind.
 func (s setup) Has(kind string) bool {
