@@ -3,8 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"voiced/internal/app"
 	"voiced/internal/courier"
@@ -16,6 +19,7 @@ import (
 type receiverCmd struct {
 	Add    receiverAddCmd    `cmd:"" help:"Send a branch's orders to a webhook, a printer or another receiver from now on."`
 	List   receiverListCmd   `cmd:"" help:"List a branch's receivers."`
+	Set    receiverSetCmd    `cmd:"" help:"Give a receiver a new secret or other options."`
 	Remove receiverRemoveCmd `cmd:"" help:"Stop sending to a receiver, and erase its secret."`
 	Test   receiverTestCmd   `cmd:"" help:"Send a receiver one test message."`
 }
@@ -101,6 +105,27 @@ func (c *receiverListCmd) Run(ctx context.Context) error {
 			rows = append(rows, []string{r.Name, r.Kind, r.Host, says[r.Deduplicates], says[r.CancelOnRefusal], strconv.Itoa(r.MaxAttempts), fmt.Sprint(r.DeadlineMinutes, " min")})
 		}
 		return printTable(rows)
+	})
+}
+
+type receiverSetCmd struct {
+	Name   string            `arg:"" help:"The receiver."`
+	Secret string            `env:"VOICED_RECEIVER_SECRET" placeholder:"SECRET" help:"Its new secret, best given by the variable."`
+	Option map[string]string `env:"VOICED_RECEIVER_OPTION" placeholder:"NAME=VALUE" help:"A setting of its kind. One with no value is taken out, and the others stay."`
+	courierFlags
+}
+
+func (c *receiverSetCmd) Run(ctx context.Context) error {
+	return c.withCourier(ctx, func(s *courier.Service) error {
+		if err := s.ChangeReceiver(ctx, c.Branch, c.Name, c.Secret, c.Option, c.actor()); err != nil {
+			return err
+		}
+		changed := slices.Sorted(maps.Keys(c.Option))
+		if c.Secret != "" {
+			changed = append(changed, "secret")
+		}
+		fmt.Printf("Changed the %s of %s. Try it with `voiced receiver test %[2]s`.\n", strings.Join(changed, ", "), c.Name)
+		return nil
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -58,28 +59,80 @@ func (s *Service) AddReceiver(ctx context.Context, r store.Receiver, settings Se
 		madeSecret = kind.NewSecret()
 		settings.Secret = madeSecret
 	}
-	plain, err := json.Marshal(settings)
-	if err != nil {
-		return "", err
-	} else if len(plain) > maxSettings {
-		return "", fmt.Errorf("a receiver's address, secret and options must fit in %d bytes", maxSettings)
-	}
-	opened, err := kind.Open(s.dialling(settings))
-	if err != nil {
-		return "", err
-	}
-	if relay, ok := opened.(interface{ RelayDigest() string }); ok {
-		r.RelayDigest = relay.RelayDigest()
-	}
 	r.Deduplicates = r.Deduplicates || kind.Deduplicates
 	r.ID, r.Host = uuid.Must(uuid.NewV7()).String(), hostOf(settings.Address)
-	if r.Sealed, err = s.cfg.Key.Seal(plain, r.ID); err != nil {
+	if r.Sealed, r.RelayDigest, err = s.seal(kind, r.ID, settings); err != nil {
 		return "", err
 	}
 	if err := s.store.AddReceiver(ctx, r, actor); err != nil {
 		return "", err
 	}
 	return madeSecret, nil
+}
+
+// seal checks a receiver's settings, and encrypts them.
+func (s *Service) seal(kind delivery.Kind, id string, settings Settings) (sealed []byte, relayDigest string, err error) {
+	plain, err := json.Marshal(settings)
+	if err != nil {
+		return nil, "", err
+	} else if len(plain) > maxSettings {
+		return nil, "", fmt.Errorf("a receiver's address, secret and options must fit in %d bytes", maxSettings)
+	}
+	opened, err := kind.Open(s.dialling(settings))
+	if err != nil {
+		return nil, "", err
+	}
+	if relay, ok := opened.(interface{ RelayDigest() string }); ok {
+		relayDigest = relay.RelayDigest()
+	}
+	sealed, err = s.cfg.Key.Seal(plain, id)
+	return sealed, relayDigest, err
+}
+
+func (s *Service) unseal(r store.Receiver) (kind delivery.Kind, settings Settings, err error) {
+	if kind, err = s.kind(r.Kind); err != nil {
+		return kind, settings, err
+	}
+	plain, err := s.cfg.Key.Open(r.Sealed, r.ID)
+	if err == nil && json.Unmarshal(plain, &settings) != nil {
+		err = errors.New("its settings cannot be read")
+	}
+	return kind, settings, err
+}
+
+func (s *Service) named(ctx context.Context, branchID, name string) (store.Receiver, error) {
+	all, err := s.store.Receivers(ctx, branchID)
+	if i := slices.IndexFunc(all, func(r store.Receiver) bool { return r.Name == name }); i >= 0 {
+		return all[i], nil
+	}
+	return store.Receiver{}, cmp.Or(err, fmt.Errorf("%w: %.70q", store.ErrNoReceiver, name))
+}
+
+// ChangeReceiver replaces a receiver's secret, unless that is empty, and the options that are given: one with
+// no value is taken out. Unlike one that is added again, it still knows the tickets that it was sent.
+func (s *Service) ChangeReceiver(ctx context.Context, branchID, name, secret string, options map[string]string, actor string) error {
+	if secret = strings.TrimSpace(secret); secret == "" && len(options) == 0 {
+		return errors.New("nothing was changed: give a secret or an option")
+	}
+	r, err := s.named(ctx, branchID, name)
+	if err != nil {
+		return err
+	}
+	kind, settings, err := s.unseal(r)
+	if err != nil {
+		return err
+	}
+	merged := map[string]string{}
+	maps.Copy(merged, settings.Options)
+	maps.Copy(merged, options)
+	maps.DeleteFunc(merged, func(_, value string) bool { return value == "" })
+	sealed, relayDigest, err := s.seal(kind, r.ID, Settings{Address: settings.Address, Secret: cmp.Or(secret, settings.Secret), Options: merged})
+	if err != nil {
+		return err
+	} else if relayDigest != "" && secret != "" {
+		return errors.New("a print relay's token cannot be changed: remove the receiver and add it again")
+	}
+	return s.store.ResealReceiver(ctx, r, sealed, actor)
 }
 
 // hostOf leaves out the rest of an address, which often serves as a password.
@@ -128,17 +181,9 @@ func (s *Service) Receiver(ctx context.Context, receiverID string) (delivery.Rec
 
 // Open returns a stored receiver, ready to use, or why it cannot be. Its error quotes no secret.
 func (s *Service) Open(r store.Receiver) (delivery.Receiver, error) {
-	kind, err := s.kind(r.Kind)
+	kind, settings, err := s.unseal(r)
 	if err != nil {
 		return nil, err
-	}
-	plain, err := s.cfg.Key.Open(r.Sealed, r.ID)
-	if err != nil {
-		return nil, err
-	}
-	var settings Settings
-	if json.Unmarshal(plain, &settings) != nil {
-		return nil, errors.New("its settings cannot be read")
 	}
 	receiver, err := kind.Open(s.dialling(settings))
 	if keeper, ok := receiver.(Keeper); ok {
@@ -158,15 +203,11 @@ func (c closed) Send(context.Context, delivery.Message) delivery.Result { return
 
 // TestReceiver sends one message of type delivery.Test, with a sample order.
 func (s *Service) TestReceiver(ctx context.Context, branchID, name, actor string) (delivery.Result, error) {
-	all, err := s.store.Receivers(ctx, branchID)
+	stored, err := s.named(ctx, branchID, name)
 	if err != nil {
 		return delivery.Result{}, err
 	}
-	i := slices.IndexFunc(all, func(r store.Receiver) bool { return r.Name == name })
-	if i < 0 {
-		return delivery.Result{}, fmt.Errorf("%w: %.70q", store.ErrNoReceiver, name)
-	}
-	receiver, err := s.Open(all[i])
+	receiver, err := s.Open(stored)
 	if err != nil {
 		return delivery.Result{}, err
 	}
@@ -177,7 +218,7 @@ func (s *Service) TestReceiver(ctx context.Context, branchID, name, actor string
 			return err
 		}
 		now = b.Local(time.Now().Truncate(time.Second))
-		return tx.Log(ctx, store.Action{Branch: branchID, Actor: actor, Action: "test_receiver", Subject: all[i].ID})
+		return tx.Log(ctx, store.Action{Branch: branchID, Actor: actor, Action: "test_receiver", Subject: stored.ID})
 	}); err != nil {
 		return delivery.Result{}, err
 	}

@@ -149,7 +149,8 @@ func TestAWholeInstallation(t *testing.T) {
 		s.square.Fail(squaretest.GetLocation, squaretest.Revoked)
 		report := examine(t, s.cfg)
 		expect(t, report, "main: receiver grill", Failed, "put in a new roll")
-		expect(t, report, "main: receiver till", Failed, "token")
+		expect(t, report, "main: receiver till", Failed, "it was revoked")
+		expect(t, report, "main: receiver till", Failed, "voiced receiver set till --branch main")
 		s.printer.Set(escpostest.State{})
 	})
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"voiced/internal/square"
 	"voiced/internal/store"
 	"voiced/kitchen/delivery"
 )
@@ -29,6 +30,9 @@ func checkReceiver(ctx context.Context, b *examined, stored store.Receiver, rece
 	}
 	// A receiver's errors are in its own words, which hold no secret.
 	if err := checker.Check(ctx); err != nil {
+		if square.Unauthorized(err) {
+			words.look = "Get an access token from Credentials in Square's Developer Console, and run " + b.command("receiver set "+stored.Name) + " with it in VOICED_RECEIVER_SECRET."
+		}
 		return failed(what+": "+err.Error(), strings.TrimSpace(words.look+" Then try it with "+test+"."))
 	}
 	return ok(what + " " + cmp.Or(words.passed, "is ready"))

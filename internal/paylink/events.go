@@ -8,8 +8,8 @@ import (
 	"voiced/internal/store"
 )
 
-// Hear takes a branch's verified webhook. A payment counts by its own id, so
-// repeats and order do not matter. The shop's other sales are passed over.
+// Hear takes a branch's verified webhook. A payment or a refund counts by its own
+// id, so repeats and order do not matter. The shop's other sales are passed over.
 func (s *Service) Hear(ctx context.Context, branchID string, e square.Event) error {
 	var squareID, paymentID string
 	var do func(*ledger) error
@@ -17,7 +17,7 @@ func (s *Service) Hear(ctx context.Context, branchID string, e square.Event) err
 	case p != nil && p.Status == square.Completed && p.ID != "":
 		squareID, do = p.OrderID, func(l *ledger) error { return l.receive(ctx, *p) }
 	case r != nil:
-		paymentID, do = r.PaymentID, func(l *ledger) error { return l.wake(ctx) }
+		paymentID, do = r.PaymentID, func(l *ledger) error { return l.notice(ctx, *r) }
 	default:
 		return nil
 	}

@@ -134,37 +134,11 @@ func (l *ledger) expire(ctx context.Context, revision int) error {
 	return l.text(ctx, store.SMS{Key: "order/" + l.order.ID + "/cancelled", Purpose: store.SMSCancelled}, "order %d is cancelled, because %s.", l.order.Number, why)
 }
 
-// owe writes down a refund for whatever is held beyond the order's price. Square is asked for it only once that has committed.
-func (l *ledger) owe(ctx context.Context) error {
-	for _, p := range l.Payments {
-		owed, refunds := p.Amount, 0
-		if p.Use == store.PaymentCounted && l.order.Status != store.StatusCancelled {
-			total, err := p.Currency.Parse(l.contents.Total)
-			if err != nil {
-				return err
-			}
-			owed -= total
-		}
-		for _, r := range l.Refunds {
-			if r.PaymentID == p.ID {
-				owed, refunds = owed-r.Amount, refunds+1
-			}
-		}
-		if owed <= 0 || p.Use == store.PaymentWrong {
-			continue
-		}
-		r := store.Refund{Key: keyOf("refund", p.ID, refunds), PaymentID: p.ID, Amount: owed, OwedAt: l.now, State: store.RefundOwed}
-		if err := l.tx.SaveRefund(ctx, l.order.Branch, r); err != nil {
-			return err
-		}
-		l.Refunds = append(l.Refunds, r)
-	}
-	return nil
-}
+const taskPrefix = "payment/"
 
 func (l *ledger) raise(ctx context.Context, key, reason, detail string) error {
 	return l.tx.Raise(ctx, store.Task{
-		Key: "payment/" + key, Branch: l.order.Branch, Kind: store.TaskPayment, Reason: reason, Detail: detail,
+		Key: taskPrefix + key, Branch: l.order.Branch, Kind: store.TaskPayment, Reason: reason, Detail: detail,
 		OrderID: l.order.ID, Revision: l.order.Revision, CallID: l.order.CallID,
 	})
 }

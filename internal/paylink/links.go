@@ -59,7 +59,7 @@ func (w *work) link(ctx context.Context, link store.PayLink) error {
 	}
 	if err != nil && now.Sub(link.PayBy) >= abandonAfter {
 		w.Log.Error("a payment link could not be closed, and is left in Square", "order", w.ledger.order.ID, "error", err)
-		return w.advance(ctx, link, store.LinkDone)
+		return w.abandon(ctx, link, err)
 	} else if err != nil {
 		w.retry("a payment link", link.Since, err)
 	}
@@ -197,4 +197,18 @@ func (w *work) drop(ctx context.Context, link store.PayLink) error {
 		return err
 	}
 	return w.advance(ctx, link, store.LinkDone)
+}
+
+// abandon gives up on a link that Square cannot be asked about. If the caller had it, they may have paid it.
+func (w *work) abandon(ctx context.Context, link store.PayLink, why error) error {
+	return w.change(ctx, w.ledger.order.ID, func(l *ledger) error {
+		now := l.link(link.Revision)
+		if now.State != link.State {
+			return nil
+		}
+		if err := l.move(ctx, now, store.LinkDone); err != nil || now.State != store.LinkOpen {
+			return err
+		}
+		return l.raise(ctx, w.key(link), store.ReasonLinkUnchecked, "Its link for "+amount(link.Currency, link.Amount)+" could not be checked or deleted: "+cause(why)+".")
+	})
 }

@@ -96,6 +96,16 @@ func links(run runner) {
 		s.WantShown()
 	})
 
+	run("a link that Square cannot be asked about ends with a person", func(s sale) {
+		s.Orders(pizzas(1))
+		s.Square.Pay(s.link())
+		must(s.T, s.Store.RemoveReceiver(s.T.Context(), s.ID, "square", "owner"))
+		s.Jump(25 * time.Hour)
+		s.wantIdle()
+		s.wantStock(10)
+		s.WantTasks("payment link_unchecked: Its link for 15.40 USD could not be checked", "tell_caller unpaid")
+	})
+
 	for name, wrong := range map[string]squaretest.Money{"amount": {Amount: 1539, Currency: "USD"}, "currency": {Amount: 1540, Currency: "CAD"}} {
 		run("another "+name+" releases nothing", func(s sale) {
 			s.Orders(pizzas(1))
@@ -152,7 +162,7 @@ func links(run runner) {
 	run("when no link can be made, a manager may let the order go", func(s sale) {
 		s.Square.Fail(squaretest.CreateLink, squaretest.Revoked)
 		s.Orders(pizzas(1))
-		s.WantTasks("tell_caller link_undelivered: Square does not accept")
+		s.WantTasks("tell_caller link_undelivered: Square does not accept", "square token_refused")
 		waive := func(branchID string) error {
 			return paylink.Waive(s.T.Context(), s.Store, branchID, s.OrderID, "maria")
 		}
@@ -163,7 +173,7 @@ func links(run runner) {
 		s.wantIdle()
 		s.want(store.StatusNew, 0)
 		s.WantShown(3080)
-		s.WantTasks()
+		s.WantTasks("square token_refused")
 		s.wantTexts()
 	})
 

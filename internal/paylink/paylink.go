@@ -3,7 +3,7 @@
 // releases the order when it is paid or cancels it when it is not, and gives
 // back what is owed.
 //
-// What is decided is decided under the order's lock, in ledger.go. What is
+// What is decided is decided under the order's lock, in ledger.go and owed.go. What is
 // asked of Square is asked outside it, under a stored key, in links.go and
 // refunds.go, so any step may be repeated on any node.
 package paylink
@@ -88,12 +88,15 @@ func (w *work) retry(what string, since time.Time, err error) {
 // lasting reports an error that only a person can mend.
 func lasting(err error) bool { return square.Lasting(err) || errors.Is(err, squarepos.ErrNoAccount) }
 
+// passing reports an error that is worth another try. A token that is refused may be replaced.
+func passing(err error) bool { return !lasting(err) || square.Unauthorized(err) }
+
 // cause is as much of an error as staff may be shown.
 func cause(err error) string {
 	if e, ok := errors.AsType[*square.Error](err); ok {
 		return e.Error()
-	} else if errors.Is(err, squarepos.ErrNoAccount) {
-		return squarepos.ErrNoAccount.Error()
+	} else if errors.Is(err, squarepos.ErrNoAccount) || errors.Is(err, errStillPending) {
+		return err.Error()
 	}
 	return "the server could not use the Square account"
 }

@@ -2,6 +2,7 @@ package paylink
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -16,70 +17,76 @@ const (
 	pendingPatience = 15 * 24 * time.Hour
 )
 
+var errStillPending = errors.New("it is still pending in Square")
+
 // refund takes a refund one step on. Once it is a person's, Square is never asked for it again.
 func (w *work) refund(ctx context.Context, r store.Refund) error {
-	if r.State != store.RefundOwed && r.State != store.RefundPending {
+	patience := refundPatience
+	if r.State == store.RefundPending {
+		patience = pendingPatience
+	} else if r.State != store.RefundOwed {
 		return nil
 	}
-	p, _ := w.ledger.payment(r.PaymentID)
-	var answer square.Refund
-	a, err := w.account(ctx)
-	patience := pendingPatience
-	if r.State == store.RefundOwed {
-		if patience = refundPatience; err == nil {
-			answer, err = a.CreateRefund(ctx, r.Key, p.ID, square.Money{Amount: r.Amount, Currency: p.Currency})
-		}
-	} else if err == nil {
-		answer, err = a.Refund(ctx, r.RefundID)
-	}
 	overdue := w.Now().Sub(r.OwedAt) >= patience
-	state, reason, why := store.RefundByHand, store.ReasonRefundUnsure, "Square has not completed it"
-	switch {
-	case answer.Failed():
-		reason, why = store.ReasonRefundFailed, "Square could not pay it"
-	case answer.Status == square.Completed:
-		state = store.RefundDone
-	case err == nil && (r.State == store.RefundOwed || !overdue):
-		state = store.RefundPending
-		w.comeBack(w.Now().Add(pollSlowly))
-	case err == nil:
-	case r.State == store.RefundOwed && square.Invalid(err):
-		reason, why = store.ReasonRefundFailed, cause(err)
-	case overdue || lasting(err):
-		why = cause(err)
-	default:
+	said, err := w.ask(ctx, r)
+	if err == nil && r.State == store.RefundPending && said[0].Status != square.Completed && !said[0].Failed() {
+		if !overdue {
+			w.comeBack(w.Now().Add(pollSlowly))
+			return nil
+		}
+		err = errStillPending
+	}
+	if err != nil && !overdue && passing(err) {
 		w.retry("a refund", r.OwedAt, err)
 		return nil
 	}
 	return w.change(ctx, w.ledger.order.ID, func(l *ledger) error {
+		if err == nil {
+			return l.notice(ctx, said...)
+		}
 		now := l.Refunds[slices.IndexFunc(l.Refunds, func(other store.Refund) bool { return other.Key == r.Key })]
-		if now.State != r.State || now.State == state {
+		switch {
+		case now.State != r.State || now.Amount != r.Amount: // Whatever changed it has woken the timer.
 			return nil
+		case r.State == store.RefundOwed && square.Invalid(err):
+			return l.leave(ctx, now, store.ReasonRefundFailed, cause(err))
 		}
-		if now.State = state; now.RefundID == "" {
-			now.RefundID = answer.ID
-		}
-		if err := l.tx.SaveRefund(ctx, l.order.Branch, now); err != nil {
-			return err
-		}
-		if state == store.RefundByHand {
-			return l.raise(ctx, r.Key, reason, amount(p.Currency, r.Amount)+" is owed: "+why+".")
-		}
-		return l.tellRefund(ctx, p, r)
+		return l.leave(ctx, now, store.ReasonRefundUnsure, cause(err))
 	})
 }
 
-// tellRefund texts the caller, once for a refund.
-func (l *ledger) tellRefund(ctx context.Context, p store.Payment, r store.Refund) error {
-	why := "has changed"
-	switch {
-	case p.Use == store.PaymentLate && l.order.Status == store.StatusCancelled:
-		why = "was cancelled before your payment arrived, and will not be made"
-	case l.order.Status == store.StatusCancelled:
-		why = "is cancelled"
-	case p.Use == store.PaymentLate:
-		why = "no longer needed the link that you paid, so that payment does not count"
+// ask returns Square's word on a refund. One that is owed is not made while the
+// payment has refunds that are news: staff may have made it already. Those are returned instead.
+func (w *work) ask(ctx context.Context, r store.Refund) ([]square.Refund, error) {
+	a, err := w.account(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return l.text(ctx, store.SMS{Key: "refund/" + r.Key, Purpose: store.SMSNotice},
-		"order %d %s. %s is being refunded to you, which can take several days.", l.order.Number, why, amount(p.Currency, r.Amount))
+	if r.State == store.RefundPending {
+		answer, err := a.Refund(ctx, r.RefundID)
+		answer.ID = r.RefundID
+		return []square.Refund{answer}, err
+	}
+	paid, err := a.Payment(ctx, r.PaymentID)
+	if err != nil {
+		return nil, err
+	}
+	var news []square.Refund
+	for _, id := range paid.RefundIDs {
+		if slices.ContainsFunc(w.ledger.Refunds, func(known store.Refund) bool { return known.RefundID == id }) {
+			continue
+		}
+		other, err := a.Refund(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if w.ledger.concerns(other) {
+			news = append(news, other)
+		}
+	}
+	if len(news) > 0 {
+		return news, nil
+	}
+	answer, err := a.CreateRefund(ctx, r.Key, r.PaymentID, square.Money{Amount: r.Amount, Currency: paid.Amount.Currency})
+	return []square.Refund{answer}, err
 }

@@ -3,7 +3,6 @@ package paylink_test
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -27,14 +26,12 @@ func refunds(run runner) {
 		if o := s.want(store.StatusNew, 1540).ForReceiver(branch.Branch{}); o.Paid != "15.40" || o.Balance != "15.40" {
 			s.T.Errorf("a receiver gets %+v", o)
 		}
-		if note := s.WantShown(4620)[0].Details().Note; !strings.HasSuffix(note, "Collect 15.40 USD\n2 x Pizza: Large") {
-			s.T.Errorf("Square's note is %q", note)
-		}
-		s.WantTasks("square paid_changed", "square paid_changed")
+		s.wantTicket(1540, "2 Pizza", "PART PAID by link: collect 15.40 USD")
+		s.WantTasks()
 		must(s.T, s.Kitchen.Advance(s.T.Context(), s.ID, s.OrderID, s.order().Version, store.StatusCancelled, "cook"))
 		s.wantIdle()
 		s.want(store.StatusCancelled, 0)
-		s.WantRefunds(3080, 1540)
+		s.wantRefunded(3080, 1540)
 		s.WantShown()
 		s.wantTexts("please pay", "has changed. 30.80 USD is being refunded", "is cancelled. 15.40 USD is being refunded")
 	})
@@ -70,7 +67,7 @@ func refunds(run runner) {
 		s.Square.EndRefunds("FAILED")
 		s.webhooks()
 		s.Orders() // and the payment takes no other
-		s.WantTasks("payment refund_failed: 15.40 USD is owed", "payment refund_failed: 15.40 USD is owed: Square could not pay it", "square paid_changed")
+		s.WantTasks("payment refund_failed: 15.40 USD is owed", "payment refund_failed: 15.40 USD is owed: Square could not pay it")
 		s.WantRefunds(1540)
 		s.wantIdle()
 	})

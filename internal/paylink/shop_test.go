@@ -41,6 +41,8 @@ func TestPayments(t *testing.T) {
 	}
 	links(run)
 	refunds(run)
+	changes(run)
+	byHand(run)
 	races(run)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"voiced/internal/square"
 	"voiced/internal/squarepos"
 	"voiced/internal/store"
 )
@@ -41,22 +42,29 @@ func (w *work) keepShown(ctx context.Context, link store.PayLink) error {
 	if failed == nil {
 		failed = a.Cancel(ctx, link.SquareID)
 	}
-	passing := failed != nil && !lasting(failed) && !errors.Is(failed, squarepos.ErrClosed)
-	if passing {
-		w.retry("the withdrawal of a paid order", w.Now().Add(-time.Minute), failed)
+	again := failed != nil && passing(failed) && !errors.Is(failed, squarepos.ErrClosed)
+	if since := w.Now().Add(-time.Minute); again {
+		if square.Unauthorized(failed) { // which may go on for days
+			since = link.Since
+		}
+		w.retry("the withdrawal of a paid order", since, failed)
 	}
-	return w.change(ctx, w.ledger.order.ID, func(l *ledger) error {
+	key := "square/withdraw/" + w.key(link)
+	return w.change(ctx, w.ledger.order.ID, func(l *ledger) (err error) {
 		// The kitchen may be cooking from it, so staff hear at the first failure.
-		if failed != nil && !errors.Is(failed, squarepos.ErrClosed) {
-			if err := l.tx.Raise(ctx, store.Task{
-				Key: "square/withdraw/" + w.key(link), Branch: l.order.Branch, Kind: store.TaskSquare, Reason: store.ReasonStillShown,
+		if failed == nil {
+			err = l.tx.WithdrawTask(ctx, key)
+		} else if !errors.Is(failed, squarepos.ErrClosed) {
+			err = l.tx.Raise(ctx, store.Task{
+				Key: key, Branch: l.order.Branch, Kind: store.TaskSquare, Reason: store.ReasonStillShown,
 				Detail: "Its payment does not stand, and it could not be cancelled there: " + cause(failed) + ".", OrderID: l.order.ID, Revision: link.Revision, CallID: l.order.CallID,
-			}); err != nil {
-				return err
-			}
+			})
+		}
+		if err != nil {
+			return err
 		}
 		now := l.link(link.Revision)
-		now.Withdrawn = now.Withdrawn || !passing
+		now.Withdrawn = now.Withdrawn || !again
 		return l.tx.SaveLink(ctx, l.order.ID, now)
 	})
 }

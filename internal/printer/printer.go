@@ -93,7 +93,7 @@ var advice = map[escpos.Fault]string{
 	escpos.Unreachable: "the printer cannot be reached: see that it is switched on and its network cable is in",
 	escpos.Private:     "the printer's address is private: use a print relay, or list it in VOICED_ALLOW_PRIVATE",
 	escpos.Busy:        "the printer is busy with other tickets",
-	escpos.Silent:      "the printer does not answer: switch it off and on, or if it never answers, add it again with status=off",
+	escpos.Silent:      "the printer does not answer: switch it off and on, or if it never answers, set its option status=off",
 	escpos.Stranger:    "what is at the printer's address does not answer as an ESC/POS printer: check the address",
 	escpos.Dropped:     "the printer hung up: another till may be using it",
 	escpos.CoverOpen:   "the printer's cover is open: close it",

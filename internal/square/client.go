@@ -34,13 +34,16 @@ const (
 
 // Client acts for one Square account. It is safe for concurrent use.
 type Client struct {
+	// OnUnauthorized, if set before the first request, hears each refusal of the access token.
+	OnUnauthorized func(context.Context, *Error)
+
 	base, token string
 	http        *http.Client
 }
 
 // New returns a client for the API at base, which connects only through dial.
 func New(base, token string, dial func(ctx context.Context, network, address string) (net.Conn, error)) *Client {
-	return &Client{base, token, &http.Client{
+	return &Client{base: base, token: token, http: &http.Client{
 		Transport:     &http.Transport{DialContext: dial, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Timeout:       timeout,
@@ -115,6 +118,9 @@ func (c *Client) do(ctx context.Context, method, path string, body, reply any) e
 	var why struct{ Errors []struct{ Code string } }
 	if answer.Decode(&why) == nil && len(why.Errors) > 0 {
 		refusal.Code = why.Errors[0].Code
+	}
+	if c.OnUnauthorized != nil && Unauthorized(refusal) {
+		c.OnUnauthorized(ctx, refusal)
 	}
 	return refusal
 }

@@ -1,6 +1,7 @@
 package square
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -37,6 +38,8 @@ var meanings = map[string]string{
 	"VALUE_TOO_LONG":        "a text is too long",
 }
 
+var tokenFaults = map[string]string{"ACCESS_TOKEN_EXPIRED": "it has expired", "ACCESS_TOKEN_REVOKED": "it was revoked"}
+
 func (e *Error) Error() string {
 	switch {
 	case errors.Is(e.cause, egress.ErrPrivate):
@@ -46,7 +49,7 @@ func (e *Error) Error() string {
 	case e.Status == 0:
 		return "a request was sent to Square, and no reply came"
 	case e.Status == http.StatusUnauthorized:
-		return "Square does not accept the access token: it is wrong, has expired, or is for the other of sandbox and production"
+		return "Square does not accept the access token: " + cmp.Or(tokenFaults[e.Code], "it is wrong, has expired, or is for the other of sandbox and production")
 	case meanings[e.Code] != "":
 		return fmt.Sprintf("Square answered %d: %s", e.Status, meanings[e.Code])
 	}
@@ -71,7 +74,13 @@ func Lasting(err error) bool {
 // repeat gets the first answer, no earlier try under its key succeeded either.
 func Invalid(err error) bool {
 	e, ok := errors.AsType[*Error](err)
-	return ok && Lasting(err) && e.Code != "" && !e.InDoubt() && e.Status != http.StatusUnauthorized && e.Status != http.StatusForbidden
+	return ok && Lasting(err) && e.Code != "" && !e.InDoubt() && !Unauthorized(err)
+}
+
+// Unauthorized reports an access token that Square refuses, or that lacks a permission.
+func Unauthorized(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.Status == http.StatusUnauthorized || e.Status == http.StatusForbidden)
 }
 
 // Has reports whether Square answered with a code.

@@ -14,6 +14,9 @@ type Payment struct {
 	OrderID     string `json:"order_id"`
 	ReferenceID string `json:"reference_id"`
 	Amount      Money  `json:"amount_money"`
+	// Refunded and RefundIDs count the refunds that anyone has made.
+	Refunded  Money    `json:"refunded_money"`
+	RefundIDs []string `json:"refund_ids"`
 }
 
 // Payment returns a payment as it stands.
@@ -74,14 +77,28 @@ type Refund struct {
 	OrderID string `json:"order_id"`
 	// PaymentID is the payment that it undoes.
 	PaymentID string `json:"payment_id"`
+	Amount    Money  `json:"amount_money"`
+	Reason    string `json:"reason"`
 }
+
+// reasonFor tells our refunds from those of staff, since a refund does not show its key.
+func reasonFor(key string) string { return "Phone order, ref. " + key }
+
+// Under reports whether CreateRefund made the refund under a key.
+func (r Refund) Under(key string) bool { return r.Reason == reasonFor(key) }
 
 // Failed reports a refund that will never be paid.
 func (r Refund) Failed() bool { return r.Status == "REJECTED" || r.Status == "FAILED" }
 
 // CreateRefund gives back some of a payment, once for a key of up to 45 characters.
 func (c *Client) CreateRefund(ctx context.Context, key, paymentID string, amount Money) (Refund, error) {
-	return fetch[Refund](ctx, c, http.MethodPost, "/v2/refunds", map[string]any{"idempotency_key": key, "payment_id": paymentID, "amount_money": amount}, "refund")
+	made, err := fetch[Refund](ctx, c, http.MethodPost, "/v2/refunds",
+		map[string]any{"idempotency_key": key, "payment_id": paymentID, "amount_money": amount, "reason": reasonFor(key)}, "refund")
+	if err == nil && made.ID == "" {
+		return Refund{}, &Error{Sent: true}
+	}
+	made.PaymentID, made.Amount, made.Reason = paymentID, amount, reasonFor(key) // whether or not the reply repeats them
+	return made, err
 }
 
 // Refund returns a refund as it stands.

@@ -87,14 +87,21 @@ func open(s delivery.Settings) (delivery.Receiver, error) {
 }
 
 // Keep is courier.Keeper's.
-func (a *Account) Keep(s *store.Store, r store.Receiver) { a.store, a.receiver = s, r }
+func (a *Account) Keep(s *store.Store, r store.Receiver) {
+	a.store, a.receiver = s, r
+	a.OnUnauthorized = func(ctx context.Context, e *square.Error) {
+		_ = s.RaiseTokenRefused(ctx, r, e.Error()+".") // The next request tries again.
+	}
+}
 
-// Check asks Square whether the token and the location will do for the branch. It makes nothing there.
+// Check asks Square whether the token and the location will do for the branch. It makes nothing, there or here.
 func (a *Account) Check(ctx context.Context) error {
-	location, err := a.Location(ctx, a.LocationID)
+	quiet := *a.Client
+	quiet.OnUnauthorized = nil
+	location, err := quiet.Location(ctx, a.LocationID)
 	switch {
 	case square.Has(err, square.CodeNotFound):
-		return errors.New("the account has no such location: add the receiver again with an id from Locations in Square's Developer Console")
+		return errors.New("the account has no such location: set the option location to an id from Locations in Square's Developer Console")
 	case err != nil:
 		return err
 	case location.Status != "ACTIVE":

@@ -1,6 +1,7 @@
 package squarepos
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,16 @@ const (
 	adHoc
 )
 
+// payment is how an order in Square is paid for.
+type payment int
+
+const (
+	paidOnCollection payment = iota
+	paidByLink
+	// paidBefore stands in for an order that a link made, which has booked the sale.
+	paidBefore
+)
+
 // draft is an order that is ready to be priced in any of those ways.
 type draft struct {
 	head     square.Order
@@ -31,6 +42,8 @@ type draft struct {
 	currency menu.Currency
 	// taxed is true if tax is added to the prices.
 	taxed bool
+	// feeTax is the part of that which is on fees. Square's own taxes are only on items.
+	feeTax menu.Money
 	// overflow is the order's note, if it is too long for its own place.
 	overflow string
 }
@@ -47,7 +60,7 @@ type line struct {
 	known []string
 }
 
-func (a *Account) draft(dishes *menu.Menu, m delivery.Message, byLink bool) (d draft, err error) {
+func (a *Account) draft(dishes *menu.Menu, m delivery.Message, paid payment) (d draft, err error) {
 	o := m.Order
 	d.currency = menu.Currency(o.Currency)
 	parse := func(decimal string) menu.Money {
@@ -55,7 +68,17 @@ func (a *Account) draft(dishes *menu.Menu, m delivery.Message, byLink bool) (d d
 		err = errors.Join(err, bad)
 		return amount
 	}
-	d.head, d.overflow = a.head(m, byLink)
+	d.head, d.overflow = a.head(m, paid)
+	if paid == paidBefore { // With no ids, Square counts neither the sales nor the stock again.
+		for _, t := range o.Ticket {
+			d.lines = append(d.lines, line{TicketLine: t})
+		}
+		if a.unpaid == unpaidCash || a.unpaid == unpaidExternal {
+			d.total = parse(cmp.Or(o.Balance, o.Total))
+		}
+		d.charges = []order.Charge{{Kind: order.ChargeFee, Name: "Balance of a changed order", Amount: d.total}}
+		return d, err
+	}
 	d.total = parse(o.Total)
 	for _, c := range o.Charges {
 		d.charges, d.taxed = append(d.charges, order.Charge{Kind: c.Kind, Name: c.Name, Amount: parse(c.Amount)}), d.taxed || c.Kind == order.ChargeTax
@@ -107,6 +130,22 @@ func (l line) rest() menu.Money {
 }
 
 func (l line) inCatalog() bool { return l.variation != "" && l.base+l.rest() >= 0 }
+
+// taxOnFees is about what a branch's taxes add to the order's fees.
+func (d draft) taxOnFees(taxes []order.Tax) (due menu.Money) {
+	var fees menu.Money
+	for _, c := range d.charges {
+		if c.Kind == order.ChargeDelivery || c.Kind == order.ChargeFee {
+			fees += c.Amount
+		}
+	}
+	for _, tax := range taxes {
+		if tax.OnFees {
+			due += tax.Rate.Of(fees)
+		}
+	}
+	return due
+}
 
 func (d draft) money(amount menu.Money) *square.Money {
 	return &square.Money{Amount: amount, Currency: d.currency}

@@ -12,13 +12,18 @@ import (
 
 // head is an order without its food: who it is for, when, and what staff must know.
 // If that note does not fit in its place, head also returns the whole of it.
-func (a *Account) head(m delivery.Message, byLink bool) (head square.Order, overflow string) {
+func (a *Account) head(m delivery.Message, paid payment) (head square.Order, overflow string) {
 	o := m.Order
 	var said []string
-	if m.Type == delivery.Revised {
+	if m.Type == delivery.Revised || paid == paidBefore {
 		said = append(said, fmt.Sprintf("CHANGED: replaces the earlier #%d", o.Number))
 	}
-	if due := collect(o); !byLink && due != "" {
+	switch due := collect(o); {
+	case paid == paidBefore && due == "":
+		said = append(said, "PAID by link")
+	case paid == paidBefore && o.Paid != "":
+		said = append(said, "PART PAID by link: collect "+due)
+	case paid != paidByLink && due != "":
 		said = append(said, "NOT PAID: collect "+due)
 	}
 	note := strings.Join(append(said, warnings(o)...), "\n")

@@ -14,6 +14,13 @@ import (
 // Request returns the body that makes an order, or a link for it, under a key. It
 // is the same on every call until the store forgets it, and Square's total for it is the order's.
 func (a *Account) Request(ctx context.Context, key string, m delivery.Message, byLink bool) (json.RawMessage, error) {
+	if byLink {
+		return a.request(ctx, key, m, paidByLink)
+	}
+	return a.request(ctx, key, m, paidOnCollection)
+}
+
+func (a *Account) request(ctx context.Context, key string, m delivery.Message, paid payment) (json.RawMessage, error) {
 	request, err := a.store.KeptRequest(ctx, key)
 	if err != nil || request != nil {
 		return request, err
@@ -22,9 +29,16 @@ func (a *Account) Request(ctx context.Context, key string, m delivery.Message, b
 	if err != nil {
 		return nil, err
 	}
-	d, err := a.draft(dishes, m, byLink)
+	d, err := a.draft(dishes, m, paid)
 	if err != nil {
 		return nil, err
+	}
+	if d.taxed {
+		b, err := a.store.Snapshot(ctx, m.Order.Branch)
+		if err != nil {
+			return nil, err
+		}
+		d.feeTax = d.taxOnFees(b.Pricing.Taxes)
 	}
 	o, differs, err := a.price(ctx, d)
 	if err != nil {
@@ -61,8 +75,12 @@ func (a *Account) price(ctx context.Context, d draft) (square.Order, difference,
 	if err != nil || over == 0 && theirs.Total.Currency == d.currency {
 		return o, difference{}, err
 	}
-	if max(over, -over) <= maxRounding && theirs.Total.Currency == d.currency && d.taxed {
-		d.charge(&o, "Rounding", -over)
+	name, unexplained := "Rounding", over
+	if d.feeTax > 0 && over < 0 {
+		name, unexplained = "Tax on fees", over+d.feeTax
+	}
+	if max(unexplained, -unexplained) <= maxRounding && theirs.Total.Currency == d.currency && d.taxed {
+		d.charge(&o, name, -over)
 		if rounded, err := a.Calculate(ctx, o); err != nil || rounded.Total.Amount == d.total {
 			return o, difference{}, err
 		}

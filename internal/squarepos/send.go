@@ -52,13 +52,15 @@ type sending struct {
 	delivery.Message
 	// creating is true once Square has been asked for the order, and touched once anything there may have changed.
 	creating, touched bool
+	// payment is how the order that it makes is paid for.
+	payment payment
 }
 
 func (s *sending) run(ctx context.Context) (detail string, err error) {
 	var made []store.SquareOrder
 	var money store.Account
 	if err := s.store.Transact(ctx, func(tx *store.Tx) (err error) {
-		if made, err = tx.SquareOrders(ctx, s.Order.ID, s.receiver.ID); err == nil {
+		if made, err = tx.SquareOrders(ctx, s.Order.ID); err == nil {
 			money, err = tx.Account(ctx, s.Order.ID)
 		}
 		return err
@@ -84,19 +86,26 @@ func (s *sending) run(ctx context.Context) (detail string, err error) {
 		link := money.Links[slices.IndexFunc(money.Links, func(l store.PayLink) bool { return l.Revision == money.Payments[paid].Revision })]
 		if link.Revision == s.Order.Revision {
 			return "Square has it from its payment link", s.shown(ctx, link.SquareID)
+		} else if link.Revision > s.Order.Revision { // It was in doubt when the order changed. The next message withdraws it.
+			return "Square has a later revision from its payment link", nil
 		}
-		return "the change is in the note of Square's paid order", s.amend(ctx, link.SquareID, s.Order)
+		return s.replace(ctx, link.SquareID, own)
 	case s.unpaid == unpaidSkip:
 		return "it is unpaid, and so is left out of Square", nil
 	case s.unpaid == unpaidHidden:
 		_, err := s.create(ctx, own)
 		return "Square has it unpaid, and does not show it", err
 	}
+	return "Square has it", s.show(ctx, own)
+}
+
+// show makes the order and records its payment, without which nobody sees it.
+func (s *sending) show(ctx context.Context, own store.SquareOrder) error {
 	o, err := s.create(ctx, own)
-	if err == nil {
-		_, err = s.Record(ctx, s.Key, o, s.unpaid == unpaidCash)
+	if err == nil && len(o.Tenders) == 0 {
+		_, err = s.Record(ctx, s.Key, o, s.unpaid != unpaidExternal)
 	}
-	return "Square has it", err
+	return err
 }
 
 func (s *sending) save(ctx context.Context, o store.SquareOrder) error {
@@ -111,7 +120,7 @@ func (s *sending) create(ctx context.Context, own store.SquareOrder) (square.Ord
 		s.touched = true
 		return s.Client.Order(ctx, own.SquareID)
 	}
-	request, err := s.Request(ctx, s.Key, s.Message, false)
+	request, err := s.request(ctx, s.Key, s.Message, s.payment)
 	if err == nil {
 		err = s.save(ctx, own)
 	}
@@ -129,7 +138,7 @@ func (s *sending) create(ctx context.Context, own store.SquareOrder) (square.Ord
 	return o, s.save(ctx, own)
 }
 
-// withdraw cancels an order that this receiver made, and takes back the payment that it recorded.
+// withdraw cancels an order that was made for a delivery, and takes back the payment that was recorded for it.
 func (s *sending) withdraw(ctx context.Context, made store.SquareOrder) error {
 	if made.SquareID == "" {
 		// Only a repeat of the request finds out. If that was erased, the order is unpaid and so unseen.
@@ -147,13 +156,14 @@ func (s *sending) withdraw(ctx context.Context, made store.SquareOrder) error {
 	}
 	if made.SquareID != "" {
 		o, err := s.cancel(ctx, made.SquareID, func() { s.touched = true })
-		if err != nil {
+		if err != nil && !square.Has(err, square.CodeNotFound) { // It is then in an account that the branch has left.
 			return err
 		}
 		payments, err := s.Payments(ctx, o)
 		for _, p := range payments {
-			if err == nil && p.ReferenceID == made.Key && p.Amount.Amount > 0 {
-				_, err = s.CreateRefund(ctx, made.Key, p.ID, p.Amount)
+			// Staff may have refunded some of it there.
+			if left := p.Amount.Amount - p.Refunded.Amount; err == nil && p.ReferenceID == made.Key && left > 0 {
+				_, err = s.CreateRefund(ctx, made.Key, p.ID, square.Money{Amount: left, Currency: p.Amount.Currency})
 			}
 		}
 		if err != nil {
@@ -203,36 +213,6 @@ func (s *sending) shown(ctx context.Context, squareID string) error {
 	return err
 }
 
-// Amend writes a change on an order that was paid by link, and tells staff. A second order would book the sale twice.
-func (a *Account) Amend(ctx context.Context, squareID string, o delivery.Order) error {
-	return (&sending{Account: a}).amend(ctx, squareID, o)
-}
-
-func (s *sending) amend(ctx context.Context, squareID string, o delivery.Order) error {
-	note := &square.Handover{Note: clip(changeNote(o), square.MaxFulfillmentNote)}
-	now, err := s.Change(ctx, squareID, func(has square.Order) *square.Order {
-		if !changeable(has) {
-			return nil
-		}
-		s.touched = true
-		f := square.Fulfillment{UID: has.Fulfillments[0].UID, Pickup: note}
-		if has.Fulfillments[0].Delivery != nil {
-			f.Pickup, f.Delivery = nil, note
-		}
-		return &square.Order{Fulfillments: []square.Fulfillment{f}}
-	})
-	if err != nil {
-		return err
-	} else if !changeable(now) {
-		return ErrClosed
-	}
-	detail := "Square cannot change the items of a paid order, so it has the change only as a note."
-	if due := collect(o); due != "" {
-		detail += fmt.Sprintf(" There is %s to collect.", due)
-	}
-	return s.store.Transact(ctx, func(tx *store.Tx) error { return s.tell(ctx, tx, o, store.ReasonPaidChanged, detail) })
-}
-
 // tell shows staff how Square's order differs, once for a revision.
 func (a *Account) tell(ctx context.Context, tx *store.Tx, o delivery.Order, reason, detail string) error {
 	state, err := tx.OrderState(ctx, o.ID)
@@ -240,7 +220,11 @@ func (a *Account) tell(ctx context.Context, tx *store.Tx, o delivery.Order, reas
 		return err
 	}
 	return tx.Raise(ctx, store.Task{
-		Key: fmt.Sprintf("square/%s/%d/%s", o.ID, o.Revision, reason), Branch: o.Branch, Kind: store.TaskSquare, Reason: reason, Detail: detail,
+		Key: taskKey(o, reason), Branch: o.Branch, Kind: store.TaskSquare, Reason: reason, Detail: detail,
 		OrderID: o.ID, Revision: o.Revision, CallID: state.CallID, ReceiverID: a.receiver.ID,
 	})
+}
+
+func taskKey(o delivery.Order, reason string) string {
+	return fmt.Sprintf("square/%s/%d/%s", o.ID, o.Revision, reason)
 }

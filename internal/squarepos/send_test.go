@@ -9,6 +9,7 @@ import (
 	"voiced/internal/branch"
 	"voiced/internal/square/squaretest"
 	"voiced/internal/squarepos/shoptest"
+	"voiced/internal/store"
 	"voiced/internal/store/storetest"
 	"voiced/kitchen/delivery"
 	"voiced/order"
@@ -99,6 +100,42 @@ func orders(town shoptest.Town) {
 		o := s.WantShown(446)[0]
 		want(s.T, "tax and charge", fmt.Sprint(o.Tax.Amount, o.ServiceCharges[0].Name), "40Rounding")
 		s.WantTasks()
+	})
+
+	town.Run("a tax on fees is added to Square's own", func(s *shoptest.Shop) {
+		s.Rules(func(b *branch.Branch) { b.Pricing.Taxes[0].OnFees = true })
+		deliver := func() {
+			c := s.Call()
+			c.Handover = order.Handover{Delivery: true, Address: order.Private{Ref: c.CallID + "/to", Text: "12 Elm Street"}}
+			c.Orders(pizzas(1))
+		}
+		deliver()
+		o := s.WantShown(1870)[0]
+		want(s.T, "taxes", fmt.Sprint(o.Tax.Amount, o.ServiceCharges[1].Name, o.ServiceCharges[1].Amount.Amount), "140Tax on fees30")
+		s.WantTasks()
+		reprice(s, "1400", "1390")
+		deliver()
+		s.WantTasks("square total_differs")
+	})
+
+	town.Run("a payment that staff refunded there does not hold up a change", func(s *shoptest.Shop) {
+		c := s.Call()
+		c.Orders(pizzas(1))
+		s.Square.RefundByHand(s.WantShown(1540)[0].ID, 1540)
+		c.Orders(pizzas(2))
+		s.Square.RefundByHand(s.WantShown(3080)[0].ID, 80)
+		c.Orders()
+		s.WantRefunds(1540, 80, 3000)
+		s.WantTasks()
+	})
+
+	town.Run("an account that is added again doubles no order", func(s *shoptest.Shop) {
+		c := s.Call()
+		c.Orders(pizzas(1))
+		must(s.T, s.Store.RemoveReceiver(s.T.Context(), s.ID, "square", "owner"))
+		must(s.T, s.Connect("square"))
+		c.Orders(pizzas(2))
+		s.WantShown(3080)
 	})
 
 	town.Run("an id that Square has dropped", func(s *shoptest.Shop) {
@@ -212,7 +249,7 @@ func faults(town shoptest.Town) {
 		s.Call().Orders(pizzas(1))
 		s.Square.Fail(squaretest.CreatePayment, squaretest.Revoked)
 		s.Call().Orders(pizzas(2))
-		for _, task := range s.WantTasks("needs_checking ticket: Square does not accept the access token", "dead_letter ticket: Square does not accept the access token") {
+		for _, task := range s.WantTasks("needs_checking ticket: Square does not accept the access token", "dead_letter ticket: Square does not accept the access token", "square token_refused")[:2] {
 			must(s.T, s.Courier.Retry(s.T.Context(), s.ID, task.ID, "cook"))
 		}
 		s.Pass(time.Second)
@@ -221,6 +258,36 @@ func faults(town shoptest.Town) {
 }
 
 func settings(town shoptest.Town) {
+	town.Run("a token that expires is replaced, and nothing is lost", func(s *shoptest.Shop) {
+		ctx, c := s.T.Context(), s.Call()
+		c.Orders(pizzas(1))
+		s.Square.Renew("a-new-token")
+		if result, _ := s.Courier.TestReceiver(ctx, s.ID, "square", "owner"); !strings.HasSuffix(result.Detail, "it has expired") {
+			s.T.Errorf("a test gets %+v", result)
+		}
+		s.WantTasks()
+		for range 2 { // With no order to send, the look at sold-out flags finds it.
+			_, err := s.Menus.Follow(ctx, store.Timer{OrderID: s.ID})
+			must(s.T, err)
+		}
+		c.Orders(pizzas(2))
+		stuck := s.WantTasks("dead_letter change", "square token_refused: Square does not accept the access token: it has expired.")[0]
+
+		for secret, words := range map[string]string{" ": "nothing was changed", "two words": "must be an access token"} {
+			if err := s.Courier.ChangeReceiver(ctx, s.ID, "square", secret, nil, "owner"); err == nil || !strings.Contains(err.Error(), words) {
+				s.T.Errorf("%q: got %v, want %q", secret, err, words)
+			}
+		}
+		must(s.T, s.Courier.ChangeReceiver(ctx, s.ID, "square", "a-new-token", map[string]string{"signature_key": ""}, "owner"))
+		must(s.T, s.Courier.Retry(ctx, s.ID, stuck.ID, "cook"))
+		s.Pass(time.Second)
+		s.WantShown(3080)
+		s.WantTasks()
+		if a, err := s.Of(ctx, s.ID); err != nil || a.SignatureKey != "" {
+			s.T.Errorf("the option was not taken out: %v", err)
+		}
+	})
+
 	town.Run("settings are checked", func(s *shoptest.Shop) {
 		for option, words := range map[string]string{
 			"unpaid=": "only paid orders show", "delivery=yes": "only for its partners", "location=a/b": "location's id", "colour=red": `"colour" is not an option`,

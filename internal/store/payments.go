@@ -30,6 +30,10 @@ const (
 	ReasonRefundUnsure = "refund_unsure"
 	// ReasonWrongPayment is a payment of another amount or currency than its link's.
 	ReasonWrongPayment = "wrong_payment"
+	// ReasonRefundedThere is a refund that staff made in Square, of an order that still stands.
+	ReasonRefundedThere = "refunded_in_square"
+	// ReasonLinkUnchecked is a link that may have been paid, or may still be.
+	ReasonLinkUnchecked = "link_unchecked"
 )
 
 // PayLink asks for the total of one revision of an order.
@@ -104,6 +108,8 @@ const (
 	RefundDone    RefundState = "done"
 	// RefundByHand has become a task.
 	RefundByHand RefundState = "by_hand"
+	// RefundDropped was not made, and counts for nothing: staff made it in Square.
+	RefundDropped RefundState = "dropped"
 )
 
 // Account is all that an order has to do with money, oldest first.
@@ -114,7 +120,7 @@ type Account struct {
 }
 
 // paidOf selects what has been paid toward the order o, less refunds.
-const paidOf = `coalesce((SELECT p.amount - (SELECT coalesce(sum(amount), 0) FROM refunds WHERE payment_id = p.id)
+const paidOf = `coalesce((SELECT p.amount - (SELECT coalesce(sum(amount), 0) FROM refunds WHERE payment_id = p.id AND state <> 'dropped')
 	FROM payments p WHERE p.order_id = o.id AND p.use = 'counted'), 0)::bigint`
 
 // Account returns an order's. To change it takes the order's lock.
@@ -193,7 +199,7 @@ func (t *Tx) SaveRefund(ctx context.Context, branchID string, r Refund) error {
 	_, err := t.tx.Exec(ctx, `
 		WITH saved AS (
 			INSERT INTO refunds (key, payment_id, amount, owed_at, state, refund_id) VALUES ($1, $2, $3, $4, $5, $6)
-			ON CONFLICT (key) DO UPDATE SET state = $5, refund_id = $6)
+			ON CONFLICT (key) DO UPDATE SET amount = $3, state = $5, refund_id = $6)
 		SELECT pg_notify($7, $8)`, r.Key, r.PaymentID, r.Amount, r.OwedAt, r.State, cleanText(r.RefundID), ordersChannel, branchID)
 	return err
 }

@@ -73,8 +73,29 @@ func (s *Store) RemoveReceiver(ctx context.Context, branchID, name, actor string
 		} else if err != nil {
 			return err
 		}
-		return t.Log(ctx, Action{Branch: branchID, Actor: actor, Action: "remove_receiver", Subject: id})
+		return t.receiverChanged(ctx, Action{Branch: branchID, Actor: actor, Action: "remove_receiver", Subject: id})
 	})
+}
+
+// ResealReceiver gives a receiver that was read as r other settings. It keeps its id, and so its deliveries.
+func (s *Store) ResealReceiver(ctx context.Context, r Receiver, sealed []byte, actor string) error {
+	return s.changeBranch(ctx, r.Branch, func(t *Tx) error {
+		tag, err := t.tx.Exec(ctx, `UPDATE receivers SET sealed = $3 WHERE id = $1 AND sealed = $2`, r.ID, r.Sealed, sealed)
+		if err != nil {
+			return err
+		} else if tag.RowsAffected() == 0 {
+			return errors.New("someone has just changed or removed the receiver: look at it, and try again")
+		}
+		return t.receiverChanged(ctx, Action{Branch: r.Branch, Actor: actor, Action: "change_receiver", Subject: r.ID, Detail: r.Kind + " " + r.Name})
+	})
+}
+
+// receiverChanged logs an action on a receiver, and withdraws the task about the token that it had.
+func (t *Tx) receiverChanged(ctx context.Context, a Action) error {
+	if _, err := t.tx.Exec(ctx, withdraw+`branch_id = $1 AND receiver_id = $2 AND reason = $3`, a.Branch, a.Subject, ReasonTokenRefused); err != nil {
+		return err
+	}
+	return t.Log(ctx, a)
 }
 
 // Receivers returns a branch's receivers, by name.

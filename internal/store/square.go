@@ -24,6 +24,27 @@ const (
 	ReasonStillShown   = "still_shown"
 )
 
+// ReasonTokenRefused is the one TaskSquare that is about the account, and no order.
+const ReasonTokenRefused = "token_refused"
+
+// RaiseTokenRefused tells staff that a receiver's token is refused, unless they have been told and the task
+// still waits, or the settings have changed since r was read. One that is resolved comes back the next day.
+func (s *Store) RaiseTokenRefused(ctx context.Context, r Receiver, detail string) error {
+	return s.changeBranch(ctx, r.Branch, func(t *Tx) error {
+		task := Task{Branch: r.Branch, Kind: TaskSquare, Reason: ReasonTokenRefused, Detail: detail, ReceiverID: r.ID}
+		err := t.tx.QueryRow(ctx, `
+			SELECT concat_ws('/', 'square/token', id, left(encode(sha256(sealed), 'hex'), 16), current_date) FROM receivers
+			WHERE id = $1 AND sealed = $2 AND NOT EXISTS (SELECT FROM tasks WHERE branch_id = $3 AND state IN ('open', 'taken') AND reason = $4)`,
+			r.ID, r.Sealed, r.Branch, ReasonTokenRefused).Scan(&task.Key)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		return t.Raise(ctx, task)
+	})
+}
+
 // SquareOrder is one that a receiver has asked Square to make.
 type SquareOrder struct {
 	// Key is the delivery's. SquareID is empty until Square has answered.
@@ -31,9 +52,9 @@ type SquareOrder struct {
 	Withdrawn     bool
 }
 
-// SquareOrders returns those that a receiver has asked for, for one order.
-func (t *Tx) SquareOrders(ctx context.Context, orderID, receiverID string) ([]SquareOrder, error) {
-	rows, _ := t.tx.Query(ctx, `SELECT key, square_id, withdrawn FROM square_orders WHERE order_id = $1 AND receiver_id = $2 ORDER BY key`, orderID, receiverID) // the rows hold the error
+// SquareOrders returns those that have been asked for, for one order. Some may be a receiver's that was removed.
+func (t *Tx) SquareOrders(ctx context.Context, orderID string) ([]SquareOrder, error) {
+	rows, _ := t.tx.Query(ctx, `SELECT key, square_id, withdrawn FROM square_orders WHERE order_id = $1 ORDER BY key`, orderID) // the rows hold the error
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[SquareOrder])
 }
 

@@ -37,6 +37,12 @@ func describeSquare(t store.Task) (title, advice, done string) {
 		return fmt.Sprintf("Order #%d may be owed a refund", t.Number), t.Detail + " Look in Square first: it may have gone through.", "It is refunded"
 	case store.ReasonWrongPayment:
 		return fmt.Sprintf("Order #%d was paid the wrong amount", t.Number), t.Detail + " It does not count. Refund it in Square, and call them.", "Settled"
+	case store.ReasonRefundedThere:
+		return fmt.Sprintf("Order #%d was refunded in Square", t.Number), t.Detail + " Cancel or change the order here if it is not to be made. That is not refunded again.", "Seen"
+	case store.ReasonLinkUnchecked:
+		return fmt.Sprintf("The old link of order #%d may have been paid", t.Number), t.Detail + " Look in Square: refund it if it is paid, and delete it if not.", "Settled"
+	case store.ReasonTokenRefused:
+		return "Square needs a new access token", t.Detail + " Until an owner replaces it under Settings, Receivers, no order, payment link or refund reaches Square.", "Seen"
 	case store.ReasonPaidChanged:
 		return fmt.Sprintf("Order #%d changed after it was paid", t.Number), t.Detail + " Tell whoever cooks from Square.", "Told them"
 	case store.ReasonStillShown:

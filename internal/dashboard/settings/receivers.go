@@ -34,6 +34,9 @@ type apiReceiver struct {
 	Trouble         string `json:"trouble,omitempty" jsonschema_description:"What is wrong with a print relay or its printer."`
 }
 
+// IsSquare is for the pages.
+func (r apiReceiver) IsSquare() bool { return r.Kind == store.KindSquare }
+
 type apiNewReceiver struct {
 	Name            string            `json:"name" jsonschema:"pattern=^[a-z0-9][a-z0-9_-]*$,maxLength=63"`
 	Kind            string            `json:"kind" jsonschema:"maxLength=40,example=webhook"`
@@ -44,6 +47,11 @@ type apiNewReceiver struct {
 	CancelOnRefusal bool              `json:"cancel_on_refusal,omitempty"`
 	MaxAttempts     int               `json:"max_attempts,omitempty" jsonschema:"minimum=1,maximum=100"`
 	DeadlineMinutes int               `json:"deadline_minutes,omitempty" jsonschema:"minimum=1,maximum=120"`
+}
+
+type apiReceiverChange struct {
+	Secret  string            `json:"secret,omitempty" jsonschema:"maxLength=2000" jsonschema_description:"Without it, the secret stays."`
+	Options map[string]string `json:"options,omitempty" jsonschema_description:"One with no value is taken out, and the others stay."`
 }
 
 type apiAddedReceiver struct {
@@ -63,6 +71,12 @@ func (a area) mountReceivers() {
 		Method: http.MethodPost, Path: path, Role: auth.Owner, ID: "addReceiver", Summary: "Add a receiver",
 		Status: http.StatusCreated, MaxBody: 16 << 10, Logged: true, Secret: true,
 	}, a.addReceiver)
+	web.API(a.Area, web.Route{
+		Method: http.MethodPatch, Path: path + "/{name}", Role: auth.Owner, ID: "changeReceiver", Summary: "Give a receiver a new secret or other options",
+		MaxBody: 16 << 10, Logged: true, Secret: true,
+	}, func(r *web.Request, in apiReceiverChange) (web.None, error) {
+		return web.None{}, fromCourier(a.Courier.ChangeReceiver(r.Context(), r.Branch.ID, r.Param("name"), in.Secret, in.Options, r.Who.Actor), http.StatusBadRequest)
+	})
 	web.API(a.Area, web.Route{
 		Method: http.MethodDelete, Path: path + "/{name}", Role: auth.Owner, ID: "removeReceiver", Summary: "Remove a receiver", Logged: true,
 	}, func(r *web.Request, none web.None) (web.None, error) {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"strings"
 	"testing"
 
 	"voiced/internal/auth"
@@ -28,5 +29,13 @@ func TestAnOwnerConnectsSquare(t *testing.T) {
 	tab.WaitFor("#receiver-square output", "It took the test")
 	if n := square.Requests(squaretest.GetLocation); n != 1 {
 		t.Errorf("Square was asked for the location %d times", n)
+	}
+
+	square.Renew("a-new-token")
+	tab.Click("[data-open=square-token]")
+	tab.Type("#square-token [name=secret]", "a-new-token\r")
+	tab.WaitFor("body", "Replaced.")
+	if answer := s.Call("POST", webtest.API+"/receivers/square/test", "", 200); !strings.Contains(answer, "accepted") {
+		t.Errorf("with the new token: %s", answer)
 	}
 }

@@ -8,12 +8,14 @@ import (
 
 // Payment is a payment as the API has it.
 type Payment struct {
-	ID          string `json:"id"`
-	Status      string `json:"status"`
-	Source      string `json:"source_type"`
-	OrderID     string `json:"order_id"`
-	ReferenceID string `json:"reference_id,omitempty"`
-	Amount      Money  `json:"amount_money"`
+	ID          string   `json:"id"`
+	Status      string   `json:"status"`
+	Source      string   `json:"source_type"`
+	OrderID     string   `json:"order_id"`
+	ReferenceID string   `json:"reference_id,omitempty"`
+	Amount      Money    `json:"amount_money"`
+	Refunded    Money    `json:"refunded_money,omitzero"`
+	RefundIDs   []string `json:"refund_ids,omitempty"`
 }
 
 // Refund is a refund as the API has it.
@@ -23,6 +25,7 @@ type Refund struct {
 	PaymentID string `json:"payment_id"`
 	OrderID   string `json:"order_id"`
 	Amount    Money  `json:"amount_money"`
+	Reason    string `json:"reason,omitempty"`
 }
 
 // Link is a payment link.
@@ -74,10 +77,19 @@ func (s *Server) createPayment(r request) (object, *refusal) {
 }
 
 func (s *Server) getPayment(r request) (object, *refusal) {
-	if p := s.payments[r.PathValue("id")]; p != nil {
-		return object{"payment": p}, nil
+	if s.payments[r.PathValue("id")] == nil {
+		return nil, notFound("payment_id")
 	}
-	return nil, notFound("payment_id")
+	p := *s.payments[r.PathValue("id")]
+	for _, refund := range s.refunds {
+		if refund.PaymentID != p.ID {
+			continue
+		}
+		if p.RefundIDs = append(p.RefundIDs, refund.ID); refund.Status == "PENDING" || refund.Status == "COMPLETED" {
+			p.Refunded = Money{p.Refunded.Amount + refund.Amount.Amount, refund.Amount.Currency}
+		}
+	}
+	return object{"payment": p}, nil
 }
 
 func (s *Server) createLink(r request) (object, *refusal) {
@@ -131,6 +143,7 @@ func (s *Server) createRefund(r request) (object, *refusal) {
 		keyed
 		PaymentID string `json:"payment_id"`
 		Amount    *Money `json:"amount_money"`
+		Reason    string `json:"reason"`
 	}
 	if refused := r.read(&body); refused != nil {
 		return nil, refused
@@ -138,7 +151,7 @@ func (s *Server) createRefund(r request) (object, *refusal) {
 	p := s.payments[body.PaymentID]
 	if p == nil {
 		return nil, notFound("payment_id")
-	} else if refused := body.Amount.check("amount_money"); refused != nil {
+	} else if refused := cmp.Or(body.Amount.check("amount_money"), limit(body.Reason, 192, "reason")); refused != nil {
 		return nil, refused
 	}
 	left := p.Amount.Amount
@@ -152,12 +165,26 @@ func (s *Server) createRefund(r request) (object, *refusal) {
 	if body.Amount.Amount == 0 || body.Amount.Amount > left {
 		return nil, &refusal{http.StatusBadRequest, "REFUND_ERROR", "REFUND_AMOUNT_INVALID", "amount_money"}
 	}
-	refund := &Refund{newID("refund-"), "COMPLETED", p.ID, newID("return-"), *body.Amount}
+	return object{"refund": s.refund(p, *body.Amount, body.Reason)}, nil
+}
+
+func (s *Server) refund(p *Payment, amount Money, reason string) *Refund {
+	refund := &Refund{newID("refund-"), "COMPLETED", p.ID, newID("return-"), amount, reason}
 	if p.Source == "CARD" {
 		refund.Status = "PENDING"
 	}
 	s.refunds = append(s.refunds, refund)
-	return object{"refund": refund}, nil
+	s.announce("refund.created", "refund", refund)
+	return refund
+}
+
+// RefundByHand gives back some of an order's first payment, as staff do in Point of Sale.
+func (s *Server) RefundByHand(orderID string, amount int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	o, _ := s.order(orderID)
+	id, _ := o.Tenders[0]["id"].(string)
+	s.refund(s.payments[id], Money{amount, Currency}, "Canceled order")
 }
 
 func (s *Server) getRefund(r request) (object, *refusal) {

@@ -38,6 +38,7 @@ type Server struct {
 	hooks    map[string]func()
 	requests map[string]int
 	partner  bool
+	token    string
 
 	catalog  []json.RawMessage
 	priced   map[string]priced
@@ -52,7 +53,7 @@ type Server struct {
 func New(t testing.TB) *Server {
 	s := &Server{
 		routes: http.NewServeMux(), answers: map[string]answer{}, faults: map[string][]Fault{}, hooks: map[string]func(){},
-		requests: map[string]int{}, payments: map[string]*Payment{},
+		requests: map[string]int{}, payments: map[string]*Payment{}, token: Token,
 	}
 	s.handle(GetLocation, 0, s.location)
 	s.handle(ListCatalog, 0, s.listCatalog)
@@ -102,6 +103,8 @@ const (
 	Revoked
 	// RaiseVersion changes the order just before an update, as Square does by itself.
 	RaiseVersion
+	// Refuse answers 400, as for a request that is not allowed after all.
+	Refuse
 )
 
 // Fail gives an endpoint's next requests a fault each, in place of any that it had.
@@ -213,15 +216,28 @@ func (s *Server) handle(endpoint string, maxKey int, do work) {
 	})
 }
 
-func admit(r request) *refusal {
+// Renew expires the access token, and takes another in its place.
+func (s *Server) Renew(token string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.token = token
+}
+
+func (s *Server) admit(r request) *refusal {
 	_, undated := time.Parse(time.DateOnly, r.Header.Get("Square-Version"))
 	switch {
 	case r.fault == Unavailable:
 		return &refusal{http.StatusServiceUnavailable, "API_ERROR", "SERVICE_UNAVAILABLE", ""}
 	case r.fault == RateLimit:
 		return &refusal{http.StatusTooManyRequests, "RATE_LIMIT_ERROR", "RATE_LIMITED", ""}
-	case r.fault == Revoked || r.Header.Get("Authorization") != "Bearer "+Token:
+	case r.fault == Revoked:
+		return &refusal{http.StatusUnauthorized, "AUTHENTICATION_ERROR", "ACCESS_TOKEN_REVOKED", ""}
+	case s.token != Token && r.Header.Get("Authorization") == "Bearer "+Token:
+		return &refusal{http.StatusUnauthorized, "AUTHENTICATION_ERROR", "ACCESS_TOKEN_EXPIRED", ""}
+	case r.Header.Get("Authorization") != "Bearer "+s.token:
 		return &refusal{http.StatusUnauthorized, "AUTHENTICATION_ERROR", "UNAUTHORIZED", ""}
+	case r.fault == Refuse:
+		return invalid("BAD_REQUEST", "")
 	case undated != nil:
 		return invalid("INVALID_SQUARE_VERSION_FORMAT", "Square-Version")
 	case len(r.body) > 0 && !strings.HasPrefix(r.Header.Get("Content-Type"), "application/json"):
@@ -231,7 +247,7 @@ func admit(r request) *refusal {
 }
 
 func (s *Server) once(endpoint string, maxKey int, r request, do work) ([]byte, *refusal) {
-	if refused := admit(r); refused != nil {
+	if refused := s.admit(r); refused != nil {
 		return nil, refused
 	}
 	var given keyed
