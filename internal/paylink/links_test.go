@@ -106,6 +106,33 @@ func links(run runner) {
 		s.WantTasks("payment link_unchecked: Its link for 15.40 USD could not be checked", "tell_caller unpaid")
 	})
 
+	run("a lost timer comes back with a rebuild", func(s sale) {
+		s.Orders(pizzas(1))
+		s.LoseTimers()
+		s.Jump(16 * time.Minute)
+		s.Pass(0)
+		s.wantStock(10)
+		s.Square.PayRegardless(s.link(), squaretest.Money{Amount: 1540, Currency: "USD"})
+		must(s.T, s.hear(s.Square.Events()...))
+		s.LoseTimers()
+		s.Pass(0)
+		s.WantRefunds(1540)
+		s.wantIdle()
+		s.LoseTimers()
+		if s.Count(`SELECT FROM timers WHERE order_id = $1 AND kind = 'payment'`, s.OrderID) != 0 {
+			s.T.Error("a settled order is given a timer")
+		}
+	})
+
+	run("so does that of a refund that was not yet written down", func(s sale) {
+		s.paid(2)
+		_, err := s.Place(s.T.Context(), s.Says(pizzas(1)))
+		must(s.T, err)
+		s.LoseTimers()
+		s.Pass(0)
+		s.WantRefunds(1540)
+	})
+
 	for name, wrong := range map[string]squaretest.Money{"amount": {Amount: 1539, Currency: "USD"}, "currency": {Amount: 1540, Currency: "CAD"}} {
 		run("another "+name+" releases nothing", func(s sale) {
 			s.Orders(pizzas(1))

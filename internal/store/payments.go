@@ -123,6 +123,15 @@ type Account struct {
 const paidOf = `coalesce((SELECT p.amount - (SELECT coalesce(sum(amount), 0) FROM refunds WHERE payment_id = p.id AND state <> 'dropped')
 	FROM payments p WHERE p.order_id = o.id AND p.use = 'counted'), 0)::bigint`
 
+// unsettled selects the orders that TimerPayment has work for: a link to follow, money to give back, or an order to take off Square's screens.
+const unsettled = `
+	SELECT order_id FROM payment_links WHERE awaited OR state <> 'done'
+	UNION SELECT p.order_id FROM payments p JOIN payment_links l USING (order_id, revision) JOIN orders o ON o.id = p.order_id
+		JOIN order_revisions r ON r.order_id = o.id AND r.revision = o.revision,
+		LATERAL (SELECT p.use = 'counted' AND o.status <> 'cancelled' AS stands, coalesce(sum(amount), 0) AS back, bool_or(state IN ('owed', 'pending')) AS open
+			FROM refunds WHERE payment_id = p.id AND state <> 'dropped') f
+	WHERE f.open OR NOT f.stands AND NOT l.withdrawn OR p.use <> 'wrong' AND p.amount - f.back > CASE WHEN f.stands THEN r.total ELSE 0 END`
+
 // Account returns an order's. To change it takes the order's lock.
 func (t *Tx) Account(ctx context.Context, orderID string) (a Account, err error) {
 	var batch pgx.Batch

@@ -68,6 +68,7 @@ const missingTimers = `
 	SELECT 'delivery', order_id, receiver_id, 0, now() FROM deliveries WHERE state IN ('waiting', 'sending', 'asking')
 	UNION SELECT 'approval', order_id, '', 0, now() FROM tasks WHERE kind = 'approval' AND closed_at IS NULL AND NOT escalated
 	UNION SELECT 'sms', order_id, id, 0, now() FROM sms WHERE state IN ('queued', 'sending')
+	UNION SELECT 'payment', order_id, '', 0, now() FROM (` + unsettled + `) u
 	UNION SELECT 'clock', o.id, '', 0, now() FROM orders o,` + branchesWithSettings + `
 		WHERE b.id = o.branch_id AND o.status IN ('new', 'preparing', 'ready') AND (o.upcoming OR strpos(p.settings::text, '"start_minutes":') > 0)
 	ON CONFLICT DO NOTHING`

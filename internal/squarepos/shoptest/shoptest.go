@@ -156,6 +156,17 @@ func (s *Shop) Pass(d time.Duration) {
 	s.T.Fatal("a timer keeps running")
 }
 
+// LoseTimers drops every timer, as a restore might, and rebuilds.
+func (s *Shop) LoseTimers() {
+	s.T.Helper()
+	_, err := s.sql.Exec(s.T.Context(), `DELETE FROM timers`)
+	must(s.T, err)
+	_, err = s.Store.Rebuild(s.T.Context())
+	must(s.T, err)
+	_, err = s.sql.Exec(s.T.Context(), `UPDATE timers SET job_id = nextval('river_job_id_seq')`)
+	must(s.T, err)
+}
+
 // WantTasks checks the waiting tasks, newest first. Each is the start of "kind reason: detail".
 func (s *Shop) WantTasks(want ...string) []store.Task {
 	s.T.Helper()
