@@ -2,12 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 
 	"voiced/internal/app"
 	"voiced/internal/courier"
@@ -116,15 +114,18 @@ type receiverSetCmd struct {
 }
 
 func (c *receiverSetCmd) Run(ctx context.Context) error {
+	if c.Secret != "" && len(c.Option) > 0 { // The variable may be left over from another receiver.
+		return errors.New("change the secret or the options, not both at once: unset VOICED_RECEIVER_SECRET to change only the options")
+	}
 	return c.withCourier(ctx, func(s *courier.Service) error {
 		if err := s.ChangeReceiver(ctx, c.Branch, c.Name, c.Secret, c.Option, c.actor()); err != nil {
 			return err
 		}
-		changed := slices.Sorted(maps.Keys(c.Option))
+		changed := "options"
 		if c.Secret != "" {
-			changed = append(changed, "secret")
+			changed = "secret"
 		}
-		fmt.Printf("Changed the %s of %s. Try it with `voiced receiver test %[2]s`.\n", strings.Join(changed, ", "), c.Name)
+		fmt.Printf("Changed the %s of %s. Try it with `voiced receiver test %[2]s`.\n", changed, c.Name)
 		return nil
 	})
 }

@@ -42,6 +42,9 @@ func TestStaffCommands(t *testing.T) {
 		{"receiver list", "pos webhook " + pos.Listener.Addr().String() + " yes no 10 5 min", 0},
 		{"receiver test pos" + key, "VOICED_ALLOW_PRIVATE", 1},
 		{"receiver test pos --allow-private 127.0.0.1" + key, "accepted", 0},
+		{"receiver set pos --secret whsec_short" + key, "whsec_", 1},
+		{"receiver set pos --option a=b --secret whsec_" + strings.Repeat("A", 32) + key, "not both", 1},
+		{"receiver set pos --secret whsec_" + strings.Repeat("A", 32) + key, "Changed the secret", 0},
 		{"receiver remove pos", "Nothing more", 0},
 		{"task approve 1 --as ana", "no such task", 1},
 	} {
@@ -60,7 +63,7 @@ func TestStaffCommands(t *testing.T) {
 	for _, a := range slices.Backward(actions) {
 		got = append(got, a.Actor+":"+a.Action)
 	}
-	const want = "cli:set_branch ana:set_branch cli:set_branch cli:set_branch cli:set_branch cli:set_branch cli:invite cli:set_stock cli:clear_stock cli:add_receiver cli:test_receiver cli:test_receiver cli:remove_receiver"
+	const want = "cli:set_branch ana:set_branch cli:set_branch cli:set_branch cli:set_branch cli:set_branch cli:invite cli:set_stock cli:clear_stock cli:add_receiver cli:test_receiver cli:test_receiver cli:change_receiver cli:remove_receiver"
 	if err != nil || strings.Join(got, " ") != want {
 		t.Errorf("the log has %q, %v, want %s", got, err, want)
 	}

@@ -144,6 +144,9 @@ func describe(b branch.Branch, t store.Task) string {
 	case store.TaskTransfer:
 		return "the caller needed a person: " + strings.ReplaceAll(t.Reason, "_", " ")
 	case store.TaskPayment, store.TaskSquare:
+		if t.Reason == store.ReasonTokenRefused {
+			return fmt.Sprintf("%s Run `voiced receiver set %s` with a new one in VOICED_RECEIVER_SECRET.", t.Detail, t.Receiver)
+		}
 		return strings.ReplaceAll(t.Reason, "_", " ") + ": " + t.Detail
 	case store.TaskMessage:
 		return t.Words

@@ -152,6 +152,13 @@ func TestAWholeInstallation(t *testing.T) {
 		expect(t, report, "main: receiver till", Failed, "it was revoked")
 		expect(t, report, "main: receiver till", Failed, "voiced receiver set till --branch main")
 		s.printer.Set(escpostest.State{})
+
+		signWith := func(key string) {
+			must(t, s.courier.ChangeReceiver(t.Context(), "main", "till", "", map[string]string{"signature_key": key}, "owner"))
+		}
+		signWith("")
+		expect(t, examine(t, s.cfg), "main: receiver till", Warning, "signature_key=KEY")
+		signWith(squaretest.SignatureKey)
 	})
 
 	t.Run("with a second branch", func(t *testing.T) {

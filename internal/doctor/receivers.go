@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"voiced/internal/square"
+	"voiced/internal/squarepos"
 	"voiced/internal/store"
 	"voiced/kitchen/delivery"
 )
@@ -34,6 +35,10 @@ func checkReceiver(ctx context.Context, b *examined, stored store.Receiver, rece
 			words.look = "Get an access token from Credentials in Square's Developer Console, and run " + b.command("receiver set "+stored.Name) + " with it in VOICED_RECEIVER_SECRET."
 		}
 		return failed(what+": "+err.Error(), strings.TrimSpace(words.look+" Then try it with "+test+"."))
+	}
+	if a, is := receiver.(*squarepos.Account); is && a.SignatureKey == "" && (b.Payment.Always || b.Payment.Over > 0) {
+		return warning(what+" has no webhook, so a paid order waits up to 20 seconds, and a refund made there is not shown here",
+			"Subscribe to its events (docs/square.md), and run "+b.command("receiver set "+stored.Name+" --option signature_key=KEY")+".")
 	}
 	return ok(what + " " + cmp.Or(words.passed, "is ready"))
 }

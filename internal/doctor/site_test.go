@@ -90,7 +90,7 @@ func newSite(t *testing.T) *site {
 	s.add(t, "main", "grill", "printer", courier.Settings{Address: s.printer.Address})
 	s.add(t, "main", "texts", "sms", s.twilio.Settings())
 	s.add(t, "main", "till", "square", courier.Settings{
-		Address: s.square.URL, Secret: squaretest.Token, Options: map[string]string{"location": squaretest.Location, "unpaid": "cash", "delivery": "pickup"},
+		Address: s.square.URL, Secret: squaretest.Token, Options: map[string]string{"location": squaretest.Location, "unpaid": "cash", "delivery": "pickup", "signature_key": squaretest.SignatureKey},
 	})
 	// Like a TwiML Bin, it answers only what the account has signed.
 	bin := elsewhere(serve(t, func(w http.ResponseWriter, r *http.Request) {

@@ -58,7 +58,8 @@ func (d *doctor) service(ctx context.Context, name, setting, url string, needed 
 		case url != "":
 			return Report{d.check(ctx, name, run)}
 		case needed:
-			return Report{failed(setting+"_URL is not set", "Set it to a vendor or to `voiced speech`, or start `voiced dev`, which runs its own.").of(name)}
+			return Report{failed(setting+"_URL is not set",
+				"Give the doctor the one that the server has. If it has none, set it to a vendor or to `voiced speech`, or start `voiced dev`, which runs its own.").of(name)}
 		}
 		return nil
 	}

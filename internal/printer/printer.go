@@ -90,7 +90,7 @@ func resultOf(outcome delivery.Outcome, fault escpos.Fault) delivery.Result {
 }
 
 var advice = map[escpos.Fault]string{
-	escpos.Unreachable: "the printer cannot be reached: see that it is switched on and its network cable is in",
+	escpos.Unreachable: "the printer cannot be reached: see that it is switched on, its network cable is in, and its address is right",
 	escpos.Private:     "the printer's address is private: use a print relay, or list it in VOICED_ALLOW_PRIVATE",
 	escpos.Busy:        "the printer is busy with other tickets",
 	escpos.Silent:      "the printer does not answer: switch it off and on, or if it never answers, set its option status=off",

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -43,15 +44,17 @@ func (r Relay) Run(ctx context.Context) error {
 		return err
 	}
 	defer s.client.CloseIdleConnections()
+	said := "" // of the trouble that goes on
 	for pause := s.Pause; ctx.Err() == nil; {
 		switch err := s.round(ctx); {
 		case errors.Is(err, ErrToken):
 			return err
 		case err == nil || ctx.Err() != nil:
-			pause = s.Pause
+			pause, said = s.Pause, ""
 		default:
-			if s.connected || pause == s.Pause {
-				s.Log.Warn("the server cannot be reached; trying again until it can", "error", err)
+			if words := serverAdvice(err); words != said {
+				said = words
+				s.Log.Warn(words+"; trying again meanwhile", "error", err)
 			}
 			s.connected = false
 			sleep(ctx, pause)
@@ -59,6 +62,19 @@ func (r Relay) Run(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+var errNotVoiced = errors.New("the answer is not voiced's")
+
+func serverAdvice(err error) string {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case errors.Is(err, errNotVoiced), errors.Is(err, http.ErrSchemeMismatch):
+		return "something else answers at the server's URL: give --url as the dashboard's address with no page after it, and have any proxy pass POST " + Path + "*"
+	case untrusted:
+		return "the server's certificate is not trusted: check --url, and this computer's clock"
+	}
+	return "the server cannot be reached: see that this computer is online, that --url is right and that the server is running"
 }
 
 type session struct {
@@ -178,10 +194,16 @@ func (s *session) post(ctx context.Context, path string, wait time.Duration, in 
 		return false, nil
 	case response.StatusCode == http.StatusUnauthorized && response.Header.Get("WWW-Authenticate") == "Bearer": // and not a proxy's
 		return false, ErrToken
+	case response.StatusCode >= 300 && response.StatusCode < 500 && response.StatusCode != http.StatusTooManyRequests:
+		return false, fmt.Errorf("%w: %d %s", errNotVoiced, response.StatusCode, http.StatusText(response.StatusCode))
 	case response.StatusCode != http.StatusOK:
 		return false, fmt.Errorf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	return true, json.NewDecoder(io.LimitReader(response.Body, longestAnswer)).Decode(out)
+	err = json.NewDecoder(io.LimitReader(response.Body, longestAnswer)).Decode(out)
+	if _, garbled := errors.AsType[*json.SyntaxError](err); garbled {
+		err = fmt.Errorf("%w: it is not JSON", errNotVoiced)
+	}
+	return true, err
 }
 
 func sleep(ctx context.Context, wait time.Duration) {

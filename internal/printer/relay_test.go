@@ -260,3 +260,35 @@ func TestARelayNamesAWrongSettingBeforeItConnects(t *testing.T) {
 		}
 	}
 }
+
+// logLines hands on each line of a log.
+type logLines chan string
+
+func (l logLines) Write(line []byte) (int, error) {
+	signal(l, string(line))
+	return len(line), nil
+}
+
+func TestARelaySaysWhatToDoAsTheServersTroubleChanges(t *testing.T) {
+	var asked atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		statuses := []int{http.StatusNotFound, http.StatusMovedPermanently, http.StatusBadGateway, http.StatusOK}
+		w.WriteHeader(statuses[min(int(asked.Add(1)), len(statuses))-1])
+		_, _ = w.Write([]byte("<html>"))
+	}))
+	defer server.Close()
+	lines, ended := make(logLines, 10), make(chan error)
+	relay := printer.Relay{
+		Server: server.URL, Token: printer.RelayKind().NewSecret(), Printer: escpostest.New(t, 32).Address, Pause: time.Millisecond,
+		Log: slog.New(slog.NewTextHandler(lines, &slog.HandlerOptions{Level: slog.LevelWarn})),
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	go func() { ended <- relay.Run(ctx) }()
+	for _, want := range []string{"give --url as", "the server is running", "give --url as"} {
+		if line := await(t, lines); !strings.Contains(line, want) {
+			t.Errorf("it said %s, want %q", line, want)
+		}
+	}
+	stop()
+	must(t, await(t, ended))
+}

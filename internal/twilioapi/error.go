@@ -18,7 +18,7 @@ func (e *Error) Error() string { return e.words }
 const CodeOptedOut = 21610
 
 var meanings = map[int]string{
-	20003:        "Twilio refused the account's SID or auth token: add the receiver again with the right ones",
+	20003:        "Twilio refused the account's SID or auth token: give the right ones to voiced receiver set, or add the receiver again",
 	20429:        "Twilio has too many requests from this account",
 	21210:        "the number that it calls from is not the Twilio account's",
 	21211:        "the number is not a valid one",
