@@ -39,10 +39,16 @@ func bare(text string) string {
 }
 
 func TestWhatIsSaidIsHeard(t *testing.T) {
-	for _, text := range []string{"yes", "no", "that's all", "can i get a large pizza with mushrooms and no onions"} {
-		if got := transcribe(t, speechtest.Say(t, text), "yes", "no", "that's all"); got != text {
+	terms := []string{"yes", "no", "that's all"}
+	for _, text := range terms {
+		if got := transcribe(t, speechtest.Say(t, text), terms...); got != text {
 			t.Errorf("said %q, heard %q", text, got)
 		}
+	}
+	// The models round differently on each kind of processor, which can change a small word at the start.
+	const wanted = "a large pizza with mushrooms and no onions"
+	if got := transcribe(t, speechtest.Say(t, "can i get "+wanted), terms...); !strings.HasSuffix(got, " get "+wanted) {
+		t.Errorf("asked for %q, heard %q", wanted, got)
 	}
 }
 
