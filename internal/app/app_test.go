@@ -3,9 +3,11 @@ package app_test
 import (
 	"context"
 	"encoding/json"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +37,18 @@ type server struct {
 	Store      *store.Store
 }
 
+// phraseDir is shared by the servers that have the real voice, which so makes each fixed phrase once.
+var phraseDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if phraseDir, err = os.MkdirTemp("", "voiced-phrases-"); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(phraseDir)
+	m.Run()
+}
+
 // startServer runs a server until the test ends. Its options run first, and
 // what they leave empty is started for them.
 func startServer(t *testing.T, options ...func(*app.Config)) *server {
@@ -44,8 +58,12 @@ func startServer(t *testing.T, options ...func(*app.Config)) *server {
 		Log:      slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
 	cfg.STTURL, cfg.TTSURL = speechtest.URLs(t)
+	realVoice := cfg.TTSURL
 	for _, option := range options {
 		option(&cfg)
+	}
+	if cfg.TTSURL == realVoice {
+		cfg.PhraseDir = phraseDir
 	}
 	if cfg.DatabaseURL == "" {
 		cfg.DatabaseURL = storetest.Database(t)
