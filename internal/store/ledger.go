@@ -93,12 +93,11 @@ func (t *Tx) NextNumber(ctx context.Context, branchID, day string) (number int, 
 }
 
 // SaveOrder logs a new version of an order, and makes it the current one.
-func (t *Tx) SaveOrder(ctx context.Context, o OrderState, actor string, at time.Time) error {
+func (t *Tx) SaveOrder(_ context.Context, o OrderState, actor string, at time.Time) error {
 	if o.Holds == nil {
 		o.Holds = map[string]Hold{}
 	}
-	var batch pgx.Batch
-	batch.Queue(`
+	t.tx.later(`
 		INSERT INTO orders (id, branch_id, call_id, day, number, placed_at, version, revision, status, ready_at, holds, changed_at, released,
 			wanted_at, journey, upcoming, sent_at)
 		VALUES ($1, $2, nullif($3, ''), $4, $5, $6, $7, $8, $9, $10, $11, $6, $9 <> 'pending', $12, $13, $14, $15)
@@ -106,13 +105,13 @@ func (t *Tx) SaveOrder(ctx context.Context, o OrderState, actor string, at time.
 			released = orders.released OR $9 NOT IN ('pending', 'cancelled'), wanted_at = $12, journey = $13, upcoming = $14, sent_at = $15`,
 		o.ID, o.Branch, o.CallID, o.Day, o.Number, at, o.Version, o.Revision, o.Status, o.ReadyAt, o.Holds,
 		optional(&o.WantedAt), o.Journey, o.Upcoming, optional(&o.SentAt))
-	batch.Queue(`
+	t.tx.later(`
 		INSERT INTO order_events (order_id, version, branch_id, actor, at, policy_version, revision, status, day, number, ready_at, holds,
 			wanted_at, journey, upcoming, sent_at)
 		SELECT o.id, o.version, o.branch_id, $2, o.changed_at, b.policy_version, o.revision, o.status, o.day, o.number, o.ready_at, o.holds,
 			o.wanted_at, o.journey, o.upcoming, o.sent_at
 		FROM orders o JOIN branches b ON b.id = o.branch_id WHERE o.id = $1`, o.ID, actor)
-	return t.tx.SendBatch(ctx, &batch).Close()
+	return nil
 }
 
 // SaveRevision stores a placement of a saved order under its key, with its
@@ -139,5 +138,6 @@ func (t *Tx) SaveRevision(ctx context.Context, key Key, p order.Placement, outco
 		return err
 	}
 	queueSearchable(&batch, p.Name.Ref, p.Phone.Ref)
-	return t.tx.SendBatch(ctx, &batch).Close()
+	t.tx.putOff(batch.QueuedQueries...)
+	return nil
 }

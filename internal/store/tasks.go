@@ -143,9 +143,9 @@ func (t *Tx) Raise(ctx context.Context, task Task) error {
 const withdraw = `UPDATE tasks SET state = 'withdrawn', closed_at = now() WHERE state IN ('open', 'taken') AND `
 
 // Withdraw closes an order's waiting tasks of some kinds.
-func (t *Tx) Withdraw(ctx context.Context, orderID string, kinds ...TaskKind) error {
-	_, err := t.tx.Exec(ctx, withdraw+`order_id = $1 AND kind = ANY($2)`, orderID, kinds)
-	return err
+func (t *Tx) Withdraw(_ context.Context, orderID string, kinds ...TaskKind) error {
+	t.tx.later(withdraw+`order_id = $1 AND kind = ANY($2)`, orderID, kinds)
+	return nil
 }
 
 // Resolve closes a task that LockTask returned.

@@ -50,14 +50,17 @@ func (t *Tx) Wake(ctx context.Context, timer Timer) error {
 	if err != nil {
 		return err
 	}
-	inserted, err := client.InsertTx(ctx, t.tx, timer, nil)
+	if err := t.tx.flush(ctx); err != nil {
+		return err
+	}
+	inserted, err := client.InsertTx(ctx, t.tx.conn, timer, nil)
 	if err != nil {
 		return err
 	}
-	_, err = t.tx.Exec(ctx, `
+	t.tx.later(`
 		INSERT INTO timers (kind, order_id, part, job_id, due_at) VALUES ($1, $2, $3, $4, now())
 		ON CONFLICT (kind, order_id, part) DO UPDATE SET job_id = $4, due_at = now()`, timer.What, timer.OrderID, timer.Part, inserted.Job.ID)
-	return err
+	return nil
 }
 
 const thisTimer = ` kind = $1 AND order_id = $2 AND part = $3 AND job_id = $4`

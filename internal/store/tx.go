@@ -12,7 +12,7 @@ import (
 
 // Tx is one transaction. It takes locks in this order: an order, then its
 // branch, then rows.
-type Tx struct{ tx pgx.Tx }
+type Tx struct{ tx *pipeline }
 
 // querier is the pool or a transaction.
 type querier interface {
@@ -29,7 +29,11 @@ func (s *Store) Transact(ctx context.Context, work func(*Tx) error) error {
 		return err
 	}
 	defer tx.Rollback(ctx)
-	if err := work(&Tx{tx}); err != nil {
+	pipe := &pipeline{conn: tx}
+	if err := work(&Tx{pipe}); err != nil {
+		return err
+	}
+	if err := pipe.finish(ctx); err != nil {
 		return err
 	}
 	err = tx.Commit(ctx)
