@@ -303,24 +303,25 @@ func TestAReadBackWhoseMarksNeverComeGivesNoConsent(t *testing.T) {
 }
 
 func TestAReplyStartsWithContent(t *testing.T) {
+	const head, count = "Two cheeseburgers.", "Two,"
 	for name, c := range map[string]struct {
-		warm  bool
+		cold  []string
 		delay time.Duration
 		want  string
 		gap   time.Duration
 	}{
-		"its head is cached": {true, time.Second, "Two cheeseburgers. with no onions. Anything else?", 0},
-		"the voice is quick": {false, ttsDelay, "Two cheeseburgers. with no onions. Anything else?", ttsDelay},
-		"the voice is slow":  {false, time.Second, "Sure. Two cheeseburgers. with no onions. Anything else?", fillAfter},
+		"its head is cached": {nil, time.Second, "Two cheeseburgers. with no onions. Anything else?", 0},
+		"only its count is":  {[]string{head}, time.Second, "Two, cheeseburgers with no onions. Anything else?", 0},
+		"the voice is quick": {[]string{head, count}, ttsDelay, "Two cheeseburgers. with no onions. Anything else?", ttsDelay},
+		"the voice is slow":  {[]string{head, count}, time.Second, "Sure. Two cheeseburgers. with no onions. Anything else?", fillAfter},
 	} {
 		t.Run(name, func(t *testing.T) {
 			simulate(t, func(r *rig) {
 				var timing Timing
 				r.cfg.OnTurn = func(t Timing) { r.line.with(func() { timing = t }) }
 				r.hire(diner)
-				if r.voice.delay = c.delay; !c.warm {
-					r.voice.warmed = slices.DeleteFunc(r.voice.warmed, func(text string) bool { return text == "Two cheeseburgers." })
-				}
+				r.voice.delay = c.delay
+				r.voice.warmed = slices.DeleteFunc(r.voice.warmed, func(text string) bool { return slices.Contains(c.cold, text) })
 				r.answer()
 				r.say("two cheeseburgers with no onions")
 				r.settle()

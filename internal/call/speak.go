@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"voiced/internal/audio"
@@ -99,14 +100,19 @@ func (l *loop) prepareReply(reply dialog.Reply) {
 	})
 }
 
-// headFirst splits a first phrase that is not ready, so that its head can play while the rest is made.
+// headFirst splits a first phrase that is not ready, so that its start can play while the rest is made.
 func (l *loop) headFirst(phrases []dialog.Phrase) []dialog.Phrase {
+	ready := func(text string) bool { return text != "" && l.cfg.Voice.Cached(text) != nil }
 	first := phrases[0]
-	if first.Head == "" || l.cfg.Voice.Cached(first.Text) != nil {
+	head, rest := first.Head, first.Rest
+	if !ready(head) && ready(first.Count) {
+		head = first.Count
+		_, rest, _ = strings.Cut(first.Text, " ")
+	}
+	if head == "" || ready(first.Text) {
 		return phrases
 	}
-	rest := dialog.Phrase{Text: first.Rest, Personal: first.Personal, ReadBack: first.ReadBack}
-	return slices.Concat([]dialog.Phrase{{Text: first.Head}, rest}, phrases[1:])
+	return slices.Concat([]dialog.Phrase{{Text: head}, {Text: rest, Personal: first.Personal, ReadBack: first.ReadBack}}, phrases[1:])
 }
 
 // synthesize makes the phrases in order, well ahead of their playing. Each gets a second try.

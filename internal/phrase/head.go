@@ -16,6 +16,11 @@ const (
 
 func nowThereAre(n int) string { return "That's now " + Number(n) }
 
+// countsAlone is how many of the counts, from one, can start a reply by themselves.
+const countsAlone = 6
+
+func countAlone(n int) string { return strings.TrimSuffix(Sentence(Number(n)), ".") + "," }
+
 // lead marks how a reply may start before its first phrase has been synthesised.
 func (w *writer) lead(first *Phrase) {
 	first.Opener = w.opener
@@ -25,6 +30,9 @@ func (w *writer) lead(first *Phrase) {
 			return
 		}
 		line := e.Entries[0].Line
+		if count := countAlone(line.Quantity); line.Quantity <= countsAlone && strings.HasPrefix(first.Text, strings.TrimSuffix(count, ",")+" ") {
+			first.Count = count
+		}
 		head := lineHead(w.Menu, line)
 		heads = append(heads, Sentence(head), Sentence("that's "+head), nowThereAre(line.Quantity))
 		for _, named := range w.namedChoices(line) {
@@ -75,12 +83,17 @@ func Heads(m *menu.Menu) []string {
 			}
 		}
 	}
-	heads := []string{tookOff}
+	var heads []string
+	for n := range countsAlone {
+		heads = append(heads, countAlone(n+1))
+	}
+	heads = append(heads, tookOff)
 	for n := range 10 {
 		heads = append(heads, nowThereAre(n+1))
 	}
 	seen := map[string]bool{}
-	for _, head := range slices.Concat(plain[0], sized[0], options, plain[1], sized[1], refusals, plain[2], edits, sized[2]) {
+	// What has no count to start with comes before the items.
+	for _, head := range slices.Concat(options, refusals, plain[0], sized[0], plain[1], sized[1], plain[2], edits, sized[2]) {
 		if head = Sentence(head); !seen[head] {
 			seen[head], heads = true, append(heads, head)
 		}

@@ -26,6 +26,8 @@ type Phrase struct {
 	// The rest are set only on a reply's first phrase, and let it start at once.
 	// Head and then Rest say the same as Text. Head is never personal, and is more often cached.
 	Head, Rest string
+	// Count is Text's first word, if that is how many were ordered. It is cached on a menu of any size.
+	Count string
 	// Opener is a bare "Okay.", to say first if the phrase's audio is late.
 	Opener string
 }
