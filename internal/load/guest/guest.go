@@ -136,11 +136,18 @@ func (g *Guest) Script() (lines []Line) {
 	return lines
 }
 
-// exchange is the usual time from the end of one of a caller's turns to the start of their next.
-const exchange = 5300 * time.Millisecond
+// The usual times from the end of one of a caller's turns to the start of their next.
+const (
+	heardExchange = 6350 * time.Millisecond
+	blindExchange = 5300 * time.Millisecond
+)
 
 // Length is about how long the call of a guest who has not begun takes, if the server keeps up.
 func (g *Guest) Length() time.Duration {
+	exchange := heardExchange
+	if g.blind {
+		exchange = blindExchange
+	}
 	length := exchange
 	for _, line := range g.Script() {
 		length += time.Duration(signal.Frames(len(line.Text)+len(line.Rest)))*audio.FrameTime + line.Pause + exchange
