@@ -13,9 +13,6 @@ import (
 	"voiced/order"
 )
 
-// finishWithin is how long after closing, or after its menu has ended, a caller may finish an order for now.
-const finishWithin = 15 * time.Minute
-
 // checkBill holds a placement to its own sum. Its charges are not worked out
 // again: whatever the rules are by now, the total is the one that was said.
 func checkBill(m *menu.Menu, p order.Placement) error {
@@ -37,7 +34,7 @@ func (p *placing) breach(o store.OrderState, b branch.Branch) *order.Refusal {
 	if _, staff := p.log.(staffLog); staff {
 		return nil
 	}
-	times, openAt := []time.Time{p.At, p.At.Add(-finishWithin)}, b.OrdersAt
+	times, openAt := []time.Time{p.At, p.At.Add(-branch.FinishWithin)}, b.OrdersAt
 	if wanted := p.Handover.At; !wanted.IsZero() {
 		// A caller may collect at closing time, and a delivery that left before it may arrive after.
 		times, openAt = []time.Time{wanted, wanted.Add(-p.Journey - time.Minute)}, b.DoorsAt

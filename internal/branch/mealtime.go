@@ -20,6 +20,9 @@ type Mealtime struct {
 // MaxMealtimes is how many a branch may have.
 const MaxMealtimes = 20
 
+// FinishWithin is how long after last orders, or after its mealtime has ended, a caller may finish an order for now.
+const FinishWithin = 15 * time.Minute
+
 // Validate names what is wrong.
 func (m Mealtime) Validate() error {
 	switch {

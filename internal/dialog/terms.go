@@ -62,6 +62,9 @@ func (d *Dialog) terms(s *step, state orderfsm.State, in order.Input) order.Term
 		Delivers: b.Delivery.Offered(), OffMenu: b.OffMenuAt(d.cfg.Agent.menu, at), Tariff: b.TariffAt(at),
 		CanText: b.CanText && (state.Phone.IsZero() || b.Personal(state.Phone.Text)),
 	}
+	if plan.At.IsZero() && len(t.OffMenu) > 0 && len(before.Cart) > 0 {
+		t.OffMenu = d.spareBegun(t.OffMenu, before.Cart, in.At)
+	}
 	if len(b.Counter.Upsells) > 0 {
 		t.Upsells = b.Counter.Upsells
 	}
@@ -88,6 +91,17 @@ func (d *Dialog) terms(s *step, state orderfsm.State, in order.Input) order.Term
 		t.Opens = b.Resolve(order.When{Opening: true}, in.At, d.lead(plan)).At.UTC()
 	}
 	return t
+}
+
+// spareBegun takes out of off the cart's items whose mealtime has only just ended. The kitchen still takes those.
+func (d *Dialog) spareBegun(off []string, cart order.Cart, now time.Time) (still []string) {
+	offBefore := d.branch.OffMenuAt(d.cfg.Agent.menu, now.Add(-branch.FinishWithin))
+	for _, sku := range off {
+		if slices.Contains(offBefore, sku) || !slices.ContainsFunc(cart, func(e order.Entry) bool { return e.SKU == sku }) {
+			still = append(still, sku)
+		}
+	}
+	return still
 }
 
 // soldOut is what will still be sold out at the time that an order is for, or is about to be for.
