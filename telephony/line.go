@@ -143,4 +143,12 @@ type Cart struct {
 	Number int `json:"number,omitempty"`
 	// Pending is true while these lines wait for a manager's approval.
 	Pending bool `json:"pending,omitempty"`
+	// Charges and Lines add up to Total.
+	Charges []Charge `json:"charges,omitempty"`
+}
+
+// Charge is a fee, an added tax or, with a negative Amount, a discount.
+type Charge struct {
+	Name   string `json:"name"`
+	Amount string `json:"amount"`
 }

@@ -2,6 +2,8 @@ package call
 
 import (
 	"voiced/internal/dialog"
+	"voiced/menu"
+	"voiced/order"
 	"voiced/telephony"
 )
 
@@ -22,7 +24,13 @@ func (s screen) caller(text string, partial bool) {
 }
 
 func (s screen) cart(c dialog.Cart) {
-	s.show(telephony.Update{Cart: &telephony.Cart{Lines: c.Lines, Total: c.Total, Currency: c.Currency, Number: c.Number, Pending: c.Pending}})
+	cart := &telephony.Cart{Lines: c.Lines, Total: c.Total, Currency: c.Currency, Number: c.Number, Pending: c.Pending}
+	for _, charge := range c.Charges {
+		if charge.Kind != order.ChargeTaxIncluded {
+			cart.Charges = append(cart.Charges, telephony.Charge{Name: charge.Name, Amount: menu.Currency(c.Currency).Format(charge.Amount)})
+		}
+	}
+	s.show(telephony.Update{Cart: cart})
 }
 
 func (s screen) show(update telephony.Update) {

@@ -138,7 +138,7 @@ func (d *Dialog) speak(s step) (position, order.Record, Reply) {
 	s.record.Reply = s.seal(reply.Text())
 
 	lines := state.Cart.Lines()
-	reply.Cart = Cart{Lines: order.Ticket(m, lines), Total: m.Currency.Format(bill.Total), Currency: string(m.Currency)}
+	reply.Cart = Cart{Lines: order.Ticket(m, lines), Charges: bill.Charges, Total: m.Currency.Format(bill.Total), Currency: string(m.Currency)}
 	if stands && state.Placed.Outcome.Status == order.OutcomePlaced {
 		reply.Cart.Number = state.Placed.Outcome.Number
 	}

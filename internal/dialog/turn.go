@@ -60,6 +60,7 @@ const (
 // Cart is the order so far, for a screen.
 type Cart struct {
 	Lines    []order.TicketLine
+	Charges  []order.Charge
 	Total    string
 	Currency string
 	// Number is the ticket's, while these lines are what is placed.

@@ -65,6 +65,9 @@ func (c *Console) summary(cart *telephony.Cart, ending phone.Ending) {
 				fmt.Fprintf(&b, "       %s%s\n", strings.Repeat("  ", min(max(d.Depth, 0), 8)), d.Text)
 			}
 		}
+		for _, charge := range cart.Charges {
+			fmt.Fprintf(&b, "%-37s %8s\n", charge.Name, charge.Amount)
+		}
 		fmt.Fprintf(&b, "%-37s %8s %s\n", "Total", cart.Total, cart.Currency)
 		switch {
 		case cart.Number != 0:

@@ -7,7 +7,7 @@ import { Speaker } from "./speaker.js";
  * @typedef {{agent: boolean, text: string, partial?: boolean}} Caption
  * @typedef {{text: string, depth?: number, without?: boolean}} Detail
  * @typedef {{quantity: number, name: string, details?: Detail[], price: string}} CartLine
- * @typedef {{lines: CartLine[] | null, total: string, currency: string, number?: number, pending?: boolean}} Cart
+ * @typedef {{lines: CartLine[] | null, total: string, currency: string, charges?: {name: string, amount: string}[], number?: number, pending?: boolean}} Cart
  * @typedef {{type: "mark", name: string} | {type: "clear"} | {type: "caption", caption: Caption} | {type: "cart", cart: Cart}} Message
  * @typedef {"ended" | "unanswered" | "dropped"} Ending
  *

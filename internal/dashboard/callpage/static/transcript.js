@@ -29,9 +29,12 @@ export function showCaption({ agent, text, partial }) {
 }
 
 /** @param {Cart} cart */
-export function showCart({ lines, total, currency, number, pending }) {
+export function showCart({ lines, charges = [], total, currency, number, pending }) {
   cartPanel.dataset.state = pending ? "pending" : number ? "placed" : lines?.length ? "open" : "empty";
   cartLines.replaceChildren(...(lines ?? []).map((line) => cartRow(line, currency)));
+  for (const { name, amount } of charges) {
+    cartLines.append(element("li", "charge soft", element("span", "quantity"), element("span", "item", name), element("span", "price", money(amount, currency))));
+  }
   cartTotal.textContent = lines?.length ? money(total, currency) : "";
   cartNumber.textContent = pending ? "Waits for approval or payment" : number ? `Placed as #${number}` : "";
 }
@@ -64,5 +67,5 @@ function cartRow({ quantity, name, details = [], price }, currency) {
 function money(amount, currency) {
   const parts = new Intl.NumberFormat("en", { style: "currency", currency, currencyDisplay: "narrowSymbol" }).formatToParts(0);
   const sign = parts.find((part) => part.type === "currency")?.value ?? currency;
-  return sign + (/[a-z]$/i.test(sign) ? "\u00a0" : "") + amount;
+  return (amount.startsWith("-") ? "−" : "") + sign + (/[a-z]$/i.test(sign) ? "\u00a0" : "") + amount.replace("-", "");
 }
