@@ -73,7 +73,12 @@ func Import(data []byte, o Options) (Result, error) {
 			o.Currency = old.Currency
 			return Import(data, o)
 		default:
+			own := list.File.Country
 			keep(list, old)
+			// A country that only followed the old currency follows the new one.
+			if old.Country == countryOf(old.Currency) && own == "" {
+				list.File.Country = cmp.Or(countryOf(list.File.Currency), list.File.Country)
+			}
 		}
 	}
 	f := list.File

@@ -30,3 +30,13 @@ func TestImportTurnsNotesOnAndKeepsTheOwnersRules(t *testing.T) {
 		}
 	}
 }
+
+func TestACountryFollowsACorrectedCurrency(t *testing.T) {
+	const list = "Name,Price\nKorma,9\n"
+	for first, want := range map[string]string{"": "GB", "GI": "GI"} {
+		old := must(t, list, importer.Options{Country: first}).Menu
+		if m := must(t, list, importer.Options{Previous: old, Currency: "GBP"}).Menu; m.Country != want {
+			t.Errorf("after %q the country is %s, want %s", first, m.Country, want)
+		}
+	}
+}
