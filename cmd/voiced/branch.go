@@ -134,18 +134,26 @@ func (c *branchSetCmd) Run(ctx context.Context, command *kong.Context) error {
 func (c *branchSetCmd) edit(b *branch.Branch, l rulebook.Locale) (err error) {
 	setIfGiven(&b.Name, c.Name)
 	setIfGiven(&b.TimeZone, c.TimeZone)
-	setIfGiven(&b.StaffNumber, c.StaffNumber)
 	setIfGiven(&b.Address, c.Address)
 	setIfGiven(&b.WaitMinutes, c.WaitMinutes)
 	setIfGiven(&b.Patience, c.Patience)
 	setIfGiven(&b.Record, c.Record)
 	setIfGiven(&b.TranscriptDays, c.TranscriptDays)
 	setIfGiven(&b.Approval.Minutes, c.ApprovalMinutes)
+	if c.StaffNumber != nil {
+		if b.StaffNumber, err = l.ReadStaffNumber(*c.StaffNumber); err != nil {
+			return fmt.Errorf("--staff-number: %w", err)
+		}
+	}
 	if c.Number != nil {
-		b.Numbers = nonEmpty(strings.Split(*c.Number, ","))
+		if b.Numbers, err = l.ReadNumbers(strings.Split(*c.Number, ",")); err != nil {
+			return fmt.Errorf("--number: %w", err)
+		}
 	}
 	if c.SharedNumber != nil {
-		b.SharedNumbers = nonEmpty(strings.Split(*c.SharedNumber, ","))
+		if b.SharedNumbers, err = l.ReadNumbers(strings.Split(*c.SharedNumber, ",")); err != nil {
+			return fmt.Errorf("--shared-number: %w", err)
+		}
 	}
 	if c.Manager != nil {
 		b.Approval.Managers = nonEmpty(strings.Split(*c.Manager, ","))

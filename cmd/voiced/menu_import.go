@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"voiced/internal/branch"
 	"voiced/internal/menuedit"
+	"voiced/internal/rulebook"
 	"voiced/internal/store"
 	"voiced/menu"
 	"voiced/menu/importer"
@@ -102,11 +104,20 @@ func (c *menuImportCmd) load(ctx context.Context, s *store.Store, data []byte, o
 	if c.Preview {
 		return preview(old, m)
 	}
+	l := rulebook.LocaleOf(m, time.Now())
+	staff, err := l.ReadStaffNumber(c.StaffNumber)
+	if err != nil {
+		return fmt.Errorf("--staff-number: %w", err)
+	}
+	numbers, err := l.ReadNumbers(c.Number)
+	if err != nil {
+		return fmt.Errorf("--number: %w", err)
+	}
 	err = s.EditBranchAndMenu(ctx, c.Branch, m, func(b *branch.Branch) {
 		b.Name = cmp.Or(m.Name, b.Name)
-		b.StaffNumber, b.TimeZone = cmp.Or(c.StaffNumber, b.StaffNumber), cmp.Or(c.TimeZone, b.TimeZone)
+		b.StaffNumber, b.TimeZone = cmp.Or(staff, b.StaffNumber), cmp.Or(c.TimeZone, b.TimeZone)
 		if c.Number != nil {
-			b.Numbers = c.Number
+			b.Numbers = numbers
 		}
 	})
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 var Answering = &Form{
 	About: About{ID: "answering", Title: "Who answers", Intro: "Calls can go to your staff only if the branch has a staff number."},
 	fields: fields[branch.Branch]{
-		oneOf(Field{Name: "answer", Label: "The assistant answers"}, func(b *branch.Branch) *branch.AnswerMode { return &b.Answering.Mode },
+		oneOf(Field{Name: "answer", Label: "The agent answers"}, func(b *branch.Branch) *branch.AnswerMode { return &b.Answering.Mode },
 			Choice{string(branch.AnswerAlways), "Always"}, Choice{string(branch.AnswerMissed), "Only when staff do not"}, Choice{string(branch.AnswerNever), "Never"}),
 		number(Field{Name: "ring-seconds", Label: "Seconds to ring the staff first", Placeholder: "15", Hint: "If it answers only when they do not."}, 5, 60,
 			func(b *branch.Branch) *int { return &b.Answering.RingSeconds }),
@@ -24,7 +24,7 @@ var Answering = &Form{
 var Counter = &Form{
 	About: About{ID: "counter", Title: "Greeting and limits"},
 	fields: fields[branch.Branch]{
-		line(Field{Name: "greeting", Label: "Greeting", Placeholder: "The usual one", Hint: "It replaces the assistant's first sentence."}, 200,
+		line(Field{Name: "greeting", Label: "Greeting", Placeholder: "The usual one", Hint: "It replaces the agent's first sentence."}, 200,
 			func(b *branch.Branch) *string { return &b.Counter.Greeting }),
 		number(Field{Name: "max-open", Label: "Open orders from one number", Placeholder: "No limit", Hint: "A caller with this many unfinished orders cannot place another."}, 1, 100,
 			func(b *branch.Branch) *int { return &b.Counter.MaxOpen }),
@@ -34,7 +34,7 @@ var Counter = &Form{
 // Upsells are what the agent may suggest.
 var Upsells = &List{
 	About: About{ID: "upsell", Title: "Suggestions", Intro: "A call gets one at most: the first that fits, for an order that has nothing of that item's category."},
-	Noun:  "suggestion", None: "The assistant suggests nothing.", Limit: 20,
+	Noun:  "suggestion", None: "The agent suggests nothing.", Limit: 20,
 	entries: listOf[branch.Upsell]{
 		in: func(b *branch.Branch) *[]branch.Upsell { return &b.Counter.Upsells },
 		fields: fields[branch.Upsell]{

@@ -12,7 +12,7 @@ import (
 
 // Zones are where the branch delivers.
 var Zones = &List{
-	About: About{ID: "zone", Title: "Delivery zones", Intro: "A caller gives an address and its postcode. Outside these zones, the assistant offers pickup."},
+	About: About{ID: "zone", Title: "Delivery zones", Intro: "A caller gives an address and its postcode. Outside these zones, the agent offers pickup."},
 	Noun:  "zone", None: "With no zone, every order is for pickup.", Limit: branch.MaxZones,
 	entries: listOf[branch.Zone]{
 		in: func(b *branch.Branch) *[]branch.Zone { return &b.Delivery.Zones },

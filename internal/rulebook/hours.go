@@ -58,7 +58,7 @@ func day(weekday time.Weekday) field[branch.Branch] {
 
 // Ordering is how late and how far ahead orders are taken.
 var Ordering = &Form{
-	About: About{ID: "ordering", Title: "Last orders and orders for later", Intro: "When you are closed, the assistant says when you open, and can take an order for then."},
+	About: About{ID: "ordering", Title: "Last orders and orders for later", Intro: "When you are closed, the agent says when you open, and can take an order for then."},
 	fields: fields[branch.Branch]{
 		number(Field{Name: "last-orders", Label: "Last orders, in minutes before closing", Placeholder: "0"}, 1, branch.MaxLastOrders,
 			func(b *branch.Branch) *int { return &b.Calendar.LastOrders }),

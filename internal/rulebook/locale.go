@@ -106,6 +106,14 @@ func (l Locale) ReadNumber(text string) (string, error) {
 	return number, nil
 }
 
+// ReadStaffNumber is ReadNumber, but takes an extension too.
+func (l Locale) ReadStaffNumber(text string) (string, error) {
+	if text = strings.TrimSpace(text); branch.IsExtension(text) {
+		return text, nil
+	}
+	return l.ReadNumber(text)
+}
+
 // ReadNumbers is ReadNumber for a list, which it gives without repeats.
 func (l Locale) ReadNumbers(texts []string) (numbers []string, err error) {
 	for _, text := range texts {

@@ -66,6 +66,8 @@ func FuzzReadHours(f *testing.F) {
 		"Weekdays 11am-2:30pm and 5 – 10 PM": "mon-fri 11:00-14:30 17:00-22:00", "Monday to Friday 11-2pm": "mon-fri 11:00-14:00",
 		"weekends noon to midnight": "sat-sun 12:00-00:00", "fri 5 p.m. - 1 a.m.": "fri 17:00-01:00", "7am-11am": "mon-sun 07:00-11:00",
 		"Tuesdays 11.30-22": "tue 11:30-22:00", "sat 10-2am": "sat 22:00-02:00", "sun all day": "sun 00:00-00:00", "mon 09:00-05:00": "mon 09:00-05:00",
+		"Monday: Closed\nTuesday: 5–10 PM": "tue 17:00-22:00", "sun, mon closed; tue-sat 5-10pm": "tue-sat 17:00-22:00", "5-10pm, closed on Mondays": "tue-sun 17:00-22:00",
+		"mon closed tue 5-10pm wed closed": "tue 17:00-22:00", "mon-sun closed": "", "closed": "",
 		"mon 9-5": "", "mon 11:00-9:00": "", "mon 5pm-1": "", "mon 13am-2pm": "", "mon 11:75-22:00": "", "mon": "",
 	} {
 		if hours, err := readHours(text, true); (err != nil) != (want == "") || err == nil && hours.String() != want {
@@ -94,6 +96,8 @@ func TestEntriesReadBackAsTheyAreShown(t *testing.T) {
 		{"holiday", "date=Dec 24|through=2 January|yearly=true|hours=11-4pm", "Dec 24 to Jan 2, every year: 11am-4pm"},
 		{"holiday", "name=Leap|date=02-29|yearly=true", "Leap: Feb 29, every year · closed"},
 		{"holiday", "name=Party|date=Jan 10", "Party: Jan 10, 2028 · closed"},
+		{"holiday", "name=Fourth|date=4th of July|through=July 5th|yearly=true", "Fourth: Jul 4 to Jul 5, every year · closed"},
+		{"holiday", "name=Snow|date=today|through=Tomorrow", "Snow: Jun 1, 2027 to Jun 2, 2027 · closed"},
 		{"mealtime", "name=Breakfast|hours=7-11am|category=breakfast|item=Tea", "Breakfast: Daily 7am-11am · Breakfast, tea"},
 		{"zone", "postcodes=60614 60657;sw1 sw3\ne1 6, m5v 2t6|fee=$3", "60614, 60657, SW1, SW3, E1 6, M5V 2T6: fee $3.00 · 20 minutes' journey"},
 		{"tax", "name=Tax|rate=8,875 %|category=Drinks|except=true|on-fees=true", "Tax: 8.875% on all but Drinks · on fees too"},

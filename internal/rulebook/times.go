@@ -13,7 +13,10 @@ import (
 	"voiced/internal/branch"
 )
 
-const clockPattern = `(\d{1,2})(?:[:.](\d\d))?(?:\s*([ap])(?:\.m\.?|m\b|\b))?`
+const (
+	clockPattern = `(\d{1,2})(?:[:.](\d\d))?(?:\s*([ap])(?:\.m\.?|m\b|\b))?`
+	dayPattern   = `\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*`
+)
 
 var (
 	timeRange = regexp.MustCompile(`\b` + clockPattern + `\s*-\s*` + clockPattern)
@@ -21,6 +24,10 @@ var (
 	dayWords  = strings.NewReplacer("weekdays", "mon-fri", "weekends", "sat,sun", "weekend", "sat,sun", "every day", "daily", "days", "day",
 		"all day", "00:00-24:00", "24 hours", "00:00-24:00", "noon", "12pm", "midday", "12pm", "midnight", "12am", " and ", ",", "&", ",")
 	closed = regexp.MustCompile(`(?i)^(closed)?$`)
+	// afterDay is the colon of "Monday: 9am-5pm", and closedDays is "sun, mon closed" or "closed mon".
+	afterDay   = regexp.MustCompile(`([a-z]):`)
+	closedDays = regexp.MustCompile(`(` + dayPattern + `[-, ]+)+closed\b|\bclosed( on)?([-, ]+` + dayPattern + `)+ *(;|\n|$)`)
+	ordinal    = regexp.MustCompile(`(?i)(\d)(st|nd|rd|th)\b( of)?`)
 
 	errWhichHalf = errors.New("could be morning or evening: add am and pm, or use the 24-hour clock, as in 09:00-21:00")
 )
@@ -35,6 +42,9 @@ func readHours(text string, wary bool) (hours branch.Hours, err error) {
 		return nil, errors.New("hours are limited to 1000 characters")
 	}
 	text = through.ReplaceAllString(dayWords.Replace(strings.ToLower(strings.TrimSpace(text))), "-")
+	text = afterDay.ReplaceAllString(text, "$1 ")
+	shut := closedDays.FindAllString(text, -1)
+	text = strings.TrimLeft(closedDays.ReplaceAllString(text, ";"), "; \n")
 	text = timeRange.ReplaceAllStringFunc(text, func(span string) string {
 		p := timeRange.FindStringSubmatch(span)
 		from, to := clock{p[1], p[2], p[3]}, clock{p[4], p[5], p[6]}
@@ -60,7 +70,27 @@ func readHours(text string, wary bool) (hours branch.Hours, err error) {
 	if text != "" && text[0] >= '0' && text[0] <= '9' {
 		text = "daily " + text
 	}
-	return branch.ParseHours(text)
+	if hours, err = branch.ParseHours(text); err != nil || shut == nil {
+		return hours, err
+	}
+	return withoutDays(hours, shut)
+}
+
+// withoutDays takes out the days that each text, such as "closed on mon", names.
+func withoutDays(hours branch.Hours, texts []string) (branch.Hours, error) {
+	for _, text := range texts {
+		days, err := branch.ParseHours(strings.NewReplacer("closed on", "", "closed", "").Replace(text) + " 00:00-24:00")
+		if err != nil {
+			return nil, err
+		}
+		hours = slices.DeleteFunc(hours, func(s branch.Span) bool {
+			return slices.ContainsFunc(days, func(d branch.Span) bool { return d.Day == s.Day })
+		})
+	}
+	if len(hours) == 0 { // which would mean always open
+		return nil, errors.New("give the times of at least one open day")
+	}
+	return hours, nil
 }
 
 // clock is a time as it was written. Its half is "a", "p" or empty.
@@ -154,7 +184,10 @@ func readDate(l Locale, text string) (string, error) {
 	if text == "" {
 		return "", nil
 	}
-	plain := strings.Join(strings.Fields(strings.ReplaceAll(text, ",", " ")), " ")
+	plain := strings.Join(strings.Fields(ordinal.ReplaceAllString(strings.ReplaceAll(text, ",", " "), "$1")), " ")
+	if ahead := slices.Index([]string{"today", "tomorrow"}, strings.ToLower(plain)); ahead >= 0 {
+		return l.Now.AddDate(0, 0, ahead).Format(time.DateOnly), nil
+	}
 	for _, layout := range []string{time.DateOnly, "Jan 2 2006", "January 2 2006", "2 Jan 2006", "2 January 2006", "01-02", "Jan 2", "January 2", "2 Jan", "2 January"} {
 		if date, err := time.Parse(layout, plain); err == nil && date.Year() == 0 {
 			return l.next(date.Format("01-02"), ""), nil

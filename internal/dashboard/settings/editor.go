@@ -61,13 +61,6 @@ func hours(text string) (branch.Hours, error) {
 	return rulebook.ReadHours(text)
 }
 
-func (l locale) staffNumber(text string) (string, error) {
-	if text = strings.TrimSpace(text); branch.IsExtension(text) {
-		return text, nil
-	}
-	return l.ReadNumber(text)
-}
-
 // spellings gives the ways in which a number may be stored: as a carrier sends it, and as a caller says it.
 func (l locale) spellings(text, digits string) []string {
 	all := []string{digits, "+" + digits}
