@@ -53,16 +53,21 @@ func TestAnOwnerGoesFromASpreadsheetToATicketAndAText(t *testing.T) {
 	webtest.Look(t, tab, "setup-menu")
 	tab.Click("#import-save")
 
+	tab.WaitFor("#details", "")
+	tab.Wait(`document.readyState === "complete"`)
 	// Wherever it is about noon, so that the restaurant is open.
 	fill("#details", "name", "Saffron House", "time_zone", fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-12))
-	saved("#details")
 	tab.Click(`#rule-hours [name="values.always"]`)
-	for day := range time.Weekday(7) {
-		fill("#rule-hours", "values."+strings.ToLower(day.String()), "9am-10pm")
-	}
-	saved("#rule-hours")
-	tab.WaitFor(".tabs .done", "Hours")
+	fill("#rule-hours", "values.monday", "9-10")
+	tab.Click("#next") // which saves the name, and stops at the hours
+	tab.WaitFor("#rule-hours .fault", "could be morning or evening")
+	fill("#rule-hours", "values.monday", "9am-10pm")
+	tab.Click("#same-hours")
 	next("setup-hours", "#rule-zone")
+	tab.WaitFor(".tabs .done", "Hours")
+	if b, err := s.Store.Branch(t.Context(), "demo"); err != nil || b.Hours.String() != "mon-sun 09:00-22:00" {
+		t.Fatalf("the hours are %s, %v", b.Hours, err)
+	}
 
 	tab.Click("#rule-zone a.button")
 	fill("#rule-zone", "values.postcodes", "60614, 60657", "values.fee", "3")
@@ -100,6 +105,7 @@ func TestAnOwnerGoesFromASpreadsheetToATicketAndAText(t *testing.T) {
 		tab.Type("#typed", turn[1]+"\r")
 	}
 	tab.WaitFor("#cart-number", "Placed as #1")
+	webtest.WantTexts(t, tab, "#cart-lines .charge :is(.item, .price)", "Delivery", "$3.00")
 	tab.Click("#call-button")
 
 	wantWords(t, printer.Await().Text(), "delivery", "2 Chicken Korma", "no onions", "Garlic Naan", "12 Elm Street", "Priya", "29.25")

@@ -38,6 +38,7 @@ func TestAnOwnerAddsPrinters(t *testing.T) {
 	}
 
 	tab.Click("[data-open=new-printer]")
+	tab.Click("#printer [value=print-relay]")
 	tab.Type("#printer [name=name]", "bar\r")
 	tab.WaitFor("#relay-token[open] .secret", "relay_")
 	tab.Click("#relay-token [data-close]")

@@ -21,7 +21,7 @@ type step struct {
 var steps = []step{
 	{"/setup", "Menu", "setup-menu", nil, []string{"menu/menu.css"}, func(s setup) bool { return s.branch.MenuVersion != "" }},
 	{"/setup/hours", "Hours", "setup-hours", []string{"hours"}, nil, func(s setup) bool { return len(s.branch.Hours) > 0 }},
-	{"/setup/delivery", "Delivery, tax", "setup-rules", []string{"zone", "tax"}, nil, func(s setup) bool {
+	{"/setup/delivery", "Delivery, tax", "setup-rules", []string{"zone", "tax", "tax-mode"}, nil, func(s setup) bool {
 		return len(s.branch.Delivery.Zones) > 0 || len(s.branch.Pricing.Taxes) > 0
 	}},
 	{"/setup/kitchen", "Tickets", "setup-kitchen", []string{"paper"}, nil, func(s setup) bool { return len(s.Receivers) > 0 }},
@@ -76,7 +76,7 @@ func (a area) mountSetup() {
 	for at, step := range steps {
 		a.Page(web.Page{
 			Path: step.Path, Title: step.Title + " · Set-up", Role: auth.Owner, Template: step.template, Class: "settings setup",
-			Assets: slices.Concat(assets, step.assets),
+			Assets: slices.Concat(assets, []string{"settings/setup.js"}, step.assets),
 		}, func(r *web.Request) (any, error) { return a.loadSetup(r, at) })
 	}
 }

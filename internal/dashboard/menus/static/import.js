@@ -71,6 +71,7 @@ function reset() {
 function show({ items, currency, warnings, counts, changes }) {
   byId("preview-title", HTMLElement).textContent = `${items} item${items === 1 ? "" : "s"}, priced in ${currency}. ${changes.length ? "Nothing is saved yet." : "Nothing would change."}`;
   byId("warnings", HTMLElement).replaceChildren(...warnings.map((warning) => element("li", "", sentence(warning))));
+  if (warnings.some((warning) => warning.includes("“Currency”"))) byId("import-options", HTMLDetailsElement).open = true;
   const sections = ["changed", "added", "removed"].filter((verb) => counts[verb]).map((verb, place) => {
     const shown = changes.filter(({ change }) => change === verb);
     const list = element("ul", "changes");

@@ -33,6 +33,14 @@ document.addEventListener("api-fault", (event) => {
   note.scrollIntoView({ block: "nearest" });
 });
 
+document.getElementById("same-hours")?.addEventListener("click", () => {
+  const days = [...document.querySelectorAll("#rule-hours .field input")].filter((day) => day instanceof HTMLInputElement);
+  const times = days.find((day) => day.value.trim())?.value;
+  if (!times) return days[0].focus();
+  for (const day of days) day.value = day.value.trim() || times;
+  days[0].dispatchEvent(new Event("input", { bubbles: true }));
+});
+
 for (const search of document.querySelectorAll(".picker > input")) {
   if (!(search instanceof HTMLInputElement)) continue;
   search.addEventListener("input", () => {

@@ -2,7 +2,16 @@
 
 import { refresh } from "/static/web/api.js";
 
-document.getElementById("zones")?.append(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
+const zones = Intl.supportedValuesOf("timeZone");
+document.getElementById("zones")?.append(...zones.map((zone) => new Option(zone)));
+
+// "new york" is America/New_York.
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement) || target.list?.id !== "zones") return;
+  const typed = `/${target.value.trim().replaceAll(" ", "_").toLowerCase()}`;
+  const meant = zones.filter((zone) => `/${zone}`.toLowerCase().endsWith(typed));
+  if (meant.length === 1) target.value = meant[0];
+});
 
 // On a phone the tabs are one row that scrolls sideways.
 const current = document.querySelector(".settings > .tabs [aria-current]");
@@ -33,6 +42,10 @@ on("#receiver", "api-send", (body) => {
   /** @type {string[]} */
   const lines = body.options;
   body.options = Object.fromEntries(lines.map((line) => line.split(/\s*=\s*(.*)/, 2)).map(([name, value]) => [name, value ?? ""]));
+});
+
+on("#printer", "api-send", (body) => {
+  if (body.kind !== "printer") delete body.address;
 });
 
 on("#twilio", "api-send", (body) => {

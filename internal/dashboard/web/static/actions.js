@@ -68,16 +68,15 @@ function showFault(form, fault) {
 }
 
 /**
+ * Makes the call, and shows a fault if there is one. The button is left disabled.
  * @param {HTMLElement} button
  * @param {HTMLFormElement} [form]
  */
-async function act(button, form) {
-  const { api = "", body: given, confirm: question, done, then, result } = { ...form?.dataset, ...button.dataset };
-  if (button.ariaDisabled === "true" || (question && !confirm(question))) return;
+async function send(button, form) {
+  const { api = "", body: given } = { ...form?.dataset, ...button.dataset };
   const body = JSON.parse(given ?? "{}");
   if (form) addFields(form, body);
   const source = form ?? button;
-  const live = source.closest("[data-live]");
   source.dispatchEvent(new CustomEvent("api-send", { bubbles: true, detail: body }));
   button.ariaDisabled = "true"; // Unlike `disabled`, this keeps the focus.
   const [method, path] = api.split(" ");
@@ -86,8 +85,33 @@ async function act(button, form) {
   const unshown = source.dispatchEvent(new CustomEvent("api-fault", { bubbles: true, cancelable: true, detail: fault }));
   if (unshown && host?.isConnected) showFault(host, fault);
   else if (unshown && fault) toast(fault);
+  if (!fault) source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
+  return { fault, answer };
+}
+
+/**
+ * Sends a form, does nothing afterwards, and reports whether it was taken.
+ * @param {HTMLFormElement} form
+ */
+export async function save(form) {
+  const button = form.querySelector("button:not([type=button])");
+  if (!(button instanceof HTMLElement) || button.ariaDisabled === "true" || !form.reportValidity()) return false;
+  const { fault } = await send(button, form);
+  button.ariaDisabled = null;
+  return !fault;
+}
+
+/**
+ * @param {HTMLElement} button
+ * @param {HTMLFormElement} [form]
+ */
+async function act(button, form) {
+  const { confirm: question, done, then, result } = { ...form?.dataset, ...button.dataset };
+  if (button.ariaDisabled === "true" || (question && !confirm(question))) return;
+  const source = form ?? button;
+  const live = source.closest("[data-live]");
+  const { fault, answer } = await send(button, form);
   if (!fault) {
-    source.dispatchEvent(new CustomEvent("api-done", { bubbles: true, detail: answer }));
     if (then?.startsWith("/")) return location.assign(then.replace(/\{(\w+)\}/g, (_, name) => encodeURIComponent(answer[name])));
     source.closest("dialog")?.close();
     if (!then && !live) await refresh();
