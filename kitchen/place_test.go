@@ -89,7 +89,6 @@ func TestFiftyCommitsMakeOneTicket(t *testing.T) {
 
 func TestNumbersStartAgainAtTheBranchsMidnight(t *testing.T) {
 	s := newShop(t)
-	var first *caller
 	for _, step := range []struct {
 		at   string
 		want int
@@ -109,22 +108,41 @@ func TestNumbersStartAgainAtTheBranchsMidnight(t *testing.T) {
 		if got := c.want(order.OutcomePlaced).Number; got != step.want {
 			t.Errorf("at %s got number %d, want %d", step.at, got, step.want)
 		}
-		if first == nil {
-			first = c
-		}
-	}
-	first.At = first.At.Add(24 * time.Hour)
-	if got := first.revise(pies(2)).want(order.OutcomePlaced).Number; got != 1 {
-		t.Errorf("a revision got number %d", got)
+		must(t, c.advance(1, store.StatusDone))
 	}
 
 	must(t, s.store.SaveBranchAndMenu(t.Context(), branch.Branch{ID: "other", WaitMinutes: 40}, storetest.Menu(t)))
 	c := s.call(pies(1))
 	c.log = storetest.Call(t, s.store, "other")
-	c.Branch, c.CallID, c.At = "other", c.log.CallID(), first.At
+	c.Branch, c.CallID, c.At = "other", c.log.CallID(), friday(48, 0)
 	if got := c.want(order.OutcomePlaced); got.Number != 1 || got.ReadyAt.Sub(c.At) != 40*time.Minute {
 		t.Errorf("another branch got %+v", got)
 	}
+}
+
+func TestNoTwoOpenOrdersShareANumber(t *testing.T) {
+	s := newShop(t)
+	place := func(at, wanted time.Time, want int) *caller {
+		t.Helper()
+		c := s.call(pies(1))
+		c.At, c.Handover.At = at, wanted
+		if got := c.want(order.OutcomePlaced).Number; got != want {
+			t.Fatalf("an order at %s for %s got number %d, want %d", at, wanted, got, want)
+		}
+		return c
+	}
+	noon, nextNoon, asap := friday(12, 0), friday(36, 0), time.Time{}
+	done, moved := place(noon, asap, 1), place(noon, asap, 2)
+	must(t, done.advance(1, store.StatusDone))
+	place(noon, nextNoon, 1)
+	place(noon, nextNoon, 3) // today's 2 may yet be put off
+	place(noon, asap, 4)     // and tomorrow's 3 brought forward
+
+	moved.Handover.At = nextNoon
+	if got := moved.revise(pies(2)).want(order.OutcomePlaced).Number; got != 2 {
+		t.Errorf("an order that was moved got number %d", got)
+	}
+	place(nextNoon, asap, 5) // yesterday's 4 is still on the board
 }
 
 func TestAHangUpDoesNotStopTheCommit(t *testing.T) {

@@ -212,9 +212,6 @@ func TestOrdersLeftOpenCloseWithTheDay(t *testing.T) {
 		return c
 	}
 	left, lost, later := place(time.Time{}), place(time.Time{}), place(s.zone.NextClock(noon, 11, 30))
-	if left.stored().Number != 1 || later.stored().Number != 1 {
-		t.Errorf("the first tickets of two days are %d and %d", left.stored().Number, later.stored().Number)
-	}
 	closeAt := func(hour, minute int) {
 		at := s.zone.NextClock(noon, hour, minute)
 		open, err := s.store.Untouched(t.Context(), at)

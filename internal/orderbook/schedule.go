@@ -28,7 +28,7 @@ func Schedule(ctx context.Context, tx Tx, o *store.OrderState, b branch.Snapshot
 	}
 	o.ReadyAt = o.ReadyAt.UTC().Truncate(time.Microsecond) // as PostgreSQL keeps it
 	if o.Number == 0 {
-		if o.Upcoming { // so that no two tickets in the kitchen share a number
+		if o.Upcoming { // it is numbered with the day on which it is made
 			at = o.ReadyAt.Add(-o.Journey)
 		}
 		day, _ := b.BusinessDay(at)

@@ -84,11 +84,17 @@ func (t *Tx) OrderState(ctx context.Context, orderID string) (OrderState, error)
 	return o, err
 }
 
-// NextNumber gives out a ticket number for a day, written as 2006-01-02.
+// NextNumber gives out a ticket number for a day, written as 2006-01-02. It passes over those of other
+// days' open orders, so that no two can meet in the kitchen, however they are moved. It needs the branch's lock.
 func (t *Tx) NextNumber(ctx context.Context, branchID, day string) (number int, err error) {
 	err = t.tx.QueryRow(ctx, `
-		INSERT INTO ticket_counters (branch_id, day, last) VALUES ($1, $2, 1)
-		ON CONFLICT (branch_id, day) DO UPDATE SET last = ticket_counters.last + 1 RETURNING last`, branchID, day).Scan(&number)
+		WITH RECURSIVE tried (n) AS (
+			SELECT coalesce((SELECT last FROM ticket_counters WHERE branch_id = $1 AND day = $2), 0) + 1
+			UNION ALL
+			SELECT n + 1 FROM tried WHERE EXISTS (
+				SELECT FROM orders WHERE branch_id = $1 AND number = n AND status IN ('pending', 'new', 'preparing', 'ready') OFFSET 0))
+		INSERT INTO ticket_counters (branch_id, day, last) SELECT $1, $2, max(n) FROM tried
+		ON CONFLICT (branch_id, day) DO UPDATE SET last = excluded.last RETURNING last`, branchID, day).Scan(&number)
 	return number, err
 }
 
