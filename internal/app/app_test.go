@@ -45,7 +45,7 @@ func TestMain(m *testing.M) {
 	if phraseDir, err = os.MkdirTemp("", "voiced-phrases-"); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(phraseDir)
+	defer func() { _ = os.RemoveAll(phraseDir) }()
 	m.Run()
 }
 
