@@ -113,14 +113,16 @@ func (c *menuImportCmd) load(ctx context.Context, s *store.Store, data []byte, o
 	if err != nil {
 		return fmt.Errorf("--number: %w", err)
 	}
-	err = s.EditBranchAndMenu(ctx, c.Branch, m, func(b *branch.Branch) {
+	err = s.EditBranchAndMenu(ctx, c.Branch, now.MenuVersion, m, func(b *branch.Branch) {
 		b.Name = cmp.Or(m.Name, b.Name)
 		b.StaffNumber, b.TimeZone = cmp.Or(staff, b.StaffNumber), cmp.Or(c.TimeZone, b.TimeZone)
 		if c.Number != nil {
 			b.Numbers = numbers
 		}
 	})
-	if err != nil {
+	if errors.Is(err, store.ErrMenuChanged) {
+		return errors.New("someone changed the branch's menu during the import, so nothing was saved: run it again")
+	} else if err != nil {
 		return err
 	}
 	fmt.Printf("The branch %s now has %d items (menu version %s).\n", c.Branch, len(m.Items), m.Version())

@@ -32,12 +32,15 @@ func (s *Store) SaveBranchAndMenu(ctx context.Context, b branch.Branch, m *menu.
 }
 
 // EditBranchAndMenu is SaveBranchAndMenu for the settings as they are under the branch's lock, so it undoes nobody's change.
-// For a new branch, edit is given only its id.
-func (s *Store) EditBranchAndMenu(ctx context.Context, branchID string, m *menu.Menu, edit func(*branch.Branch)) error {
+// For a new branch, edit is given only its id. It returns ErrMenuChanged unless the branch's menu still has the version from.
+func (s *Store) EditBranchAndMenu(ctx context.Context, branchID, from string, m *menu.Menu, edit func(*branch.Branch)) error {
 	return s.changeBranch(ctx, branchID, func(t *Tx) error {
 		now, err := t.Snapshot(ctx, branchID)
 		if err != nil && !errors.Is(err, branch.ErrUnknown) {
 			return err
+		}
+		if now.MenuVersion != from {
+			return ErrMenuChanged
 		}
 		now.ID = branchID
 		edit(&now.Branch)
