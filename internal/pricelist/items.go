@@ -90,7 +90,9 @@ func (r *reader) items(rows []*row) {
 		}
 		called := d.name
 		if full := item.Name + " " + speakable(remark.ReplaceAllString(first.category, "")); named[fold(d.name)] > 1 && first.category != "" && len(full) <= maxName {
-			if inCategory[fold(d.name)+"\n"+fold(first.category)] > 1 {
+			if strings.HasSuffix(" "+fold(d.name), " "+fold(first.category)) { // "Wings" under Wings
+				r.warn(first.place, "%q at %s is in another category too", d.name, item.BasePrice)
+			} else if inCategory[fold(d.name)+"\n"+fold(first.category)] > 1 {
 				item.Aliases = appendFilled(item.Aliases, full)
 			} else { // A ticket that says "Carnitas" may be for a taco or a burrito.
 				r.warn(first.place, "%q at %s is in another category too, so it is listed as %q", d.name, item.BasePrice, full)

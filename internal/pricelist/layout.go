@@ -23,7 +23,7 @@ func (r *reader) sideBySide(s sheet.Sheet) []sheet.Sheet {
 			}
 			begins := header.Cells[at-1] == "" || strings.EqualFold(header.Cells[at], header.Filled()[0]) ||
 				right.at[colName] == 0 && slices.Contains(left.folded, right.folded[1])
-			if begins && !right.namedByDescription {
+			if begins && right.at[colName] != right.at[colDescription] && !right.hasPrices(0) {
 				return append([]sheet.Sheet{part(s, 0, at)}, r.sideBySide(part(s, at, maxColumns))...)
 			}
 		}
@@ -58,7 +58,7 @@ func (t *table) followHeader(r *reader, line sheet.Row) (category string, ok boo
 	for _, at := range c.prices {
 		sizes = append([]sizeColumn{{at: at}}, sizes...)
 	}
-	if c.listsItems() && c.at[colName] == t.at[colName] && c.category == "" {
+	if c.listsItems() && c.at[colName] == t.at[colName] && c.called > 0 {
 		t.columns, t.sizes = c, sizes
 		return "", true
 	}

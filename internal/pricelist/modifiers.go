@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"voiced/internal/menuedit"
+	"voiced/internal/sheet"
 )
 
 var retired = regexp.MustCompile(`(?i)\((?:disabled|inactive|discontinued|do not use)\)`)
@@ -29,7 +30,7 @@ func (r *reader) modifiers(t *table) {
 				r.sets[fold(set)], groups = g, append(groups, g)
 			}
 		}
-		price, err := r.money(cmp.Or(line.Cell(t.prices[0]), "0"))
+		price, err := r.money(cmp.Or(line.Cell(t.prices[0]), "0"), false)
 		switch {
 		case name == "" && line.Cell(t.at[colSetName]) != "":
 		case name == "" || g == nil:
@@ -90,4 +91,24 @@ func (r *reader) setsOf(row *row) (ids []string) {
 		}
 	}
 	return ids
+}
+
+// readCategories reads Clover's sheet of categories, which names each on its first row, and reports whether s is that.
+func (r *reader) readCategories(s sheet.Sheet) bool {
+	if len(s.Rows) == 0 {
+		return false
+	}
+	c := r.columnsOf(s.Rows[0])
+	items := slices.Index(c.folded, "item sort order")
+	if items < 0 || c.at[colCategory] < 0 {
+		return false
+	}
+	r.categories = map[string]string{}
+	category := ""
+	for _, line := range s.Rows[1:] {
+		item := fold(line.Cell(items))
+		category = cmp.Or(line.Cell(c.at[colCategory]), category)
+		r.categories[item] = cmp.Or(r.categories[item], category)
+	}
+	return true
 }

@@ -47,7 +47,7 @@ func rewrites(pairs ...string) (all []rewrite) {
 // symbols turn what is written into what is said, in order.
 var symbols = rewrites(
 	`\([^()]*\p{Sc}[^()]*\)|[\p{So}\x{FE0F}*†‡_~¹²³⁰⁴-⁹]|[(\[]new!?[)\]]|\bnew!`, " ",
-	`\(([a-kn-r])\)$`, " $1", `\bb\.b\.q\b\.?`, "BBQ", `# ?(\d)`, " number $1", ` w\.? `, " with ", `\b0,(\d)`, "0.$1", `(\pL) [x×] ?(\d\d?)$`, "$1 ($2 pieces)",
+	`\(([a-kn-q])\)$`, " $1", `\bb\.b\.q\b\.?`, "BBQ", `# ?(\d)`, " number $1", ` w\.? `, " with ", `\b0,(\d)`, "0.$1", `(\pL) [x×] ?(\d\d?)$`, "$1 ($2 pieces)",
 	`\b1/3 ?lbs?\b\.?`, "third pound", `(?:\b1/2|½) ?lbs?\b\.?`, "half pound", `(?:\b1/4|¼) ?lbs?\b\.?`, "quarter pound",
 	`\bw/o(?:ut)?\b`, " without ", `\bw/`, " with ", `&amp;|[&+]`, " and ",
 	`(^|[ (])(?:1/2|½)([ )]|$)`, "${1}half$2", `(^|[ (])(?:1/4|¼)([ )]|$)`, "${1}quarter$2",
@@ -59,7 +59,7 @@ var symbols = rewrites(
 
 var (
 	shortForms = map[string]string{
-		"lg": "Large", "lrg": "Large", "lge": "Large", "sm": "Small", "sml": "Small", "md": "Medium", "reg": "Regular", "xl": "Extra Large",
+		"lg": "Large", "lrg": "Large", "lge": "Large", "sm": "Small", "sml": "Small", "md": "Medium", "reg": "Regular", "rg": "Regular", "xl": "Extra Large",
 		"chkn": "Chicken", "chk": "Chicken", "sand.": "Sandwich", "sndwch": "Sandwich", "asst": "Assorted", "btl": "Bottle", "dbl": "Double", "doz": "Dozen", "qt": "Quart", "pt": "Pint",
 		"veg.": "Vegetable", "spl": "Special", "xtra": "Extra", "chix": "Chicken", "choc.": "Chocolate",
 	}

@@ -12,16 +12,17 @@ import (
 type offer struct{ size, price string }
 
 var (
-	notOffered = phrases("n a, na, x")
+	notOffered = phrases("n a, na, x, none")
 	offerGaps  = regexp.MustCompile(`[/|;:=()]|,(?: |$)| [-–] `)
 	gluedPrice = regexp.MustCompile(`(\pL\.?)(\p{Sc}?\d)`)
 	looseSign  = regexp.MustCompile(`(^|\pL |[^\d ] *)(\p{Sc}) (\d)|(\d) (\p{Sc})( |$)`)
+	zero       = regexp.MustCompile(`^\p{Sc}? ?0(?:[.,]0+)? ?\p{Sc}?$`)
 	slashed    = regexp.MustCompile(`[^()]+/[^()]+`)
 )
 
 // offers reads a row's prices: one a column, or several in a cell, as in "S 7.25 / L 11.50".
 func (t *table) offers(line sheet.Row) (all []offer, sizeCell string) {
-	sizeCell = line.Cell(t.at[colSize])
+	sizeCell = t.cell(line, colSize)
 	if n := line.Cell(t.at[colPieces]); sizeCell == "" && cents.MatchString(n) {
 		sizeCell = pieces(n)
 	}
@@ -30,8 +31,11 @@ func (t *table) offers(line sheet.Row) (all []offer, sizeCell string) {
 			c.at = t.fallback
 		}
 		text := line.Cell(c.at)
-		if strings.Trim(text, "-–—") == "" || slices.Contains(notOffered, fold(text)) {
+		if blank(text) || slices.Contains(notOffered, fold(text)) {
 			continue
+		}
+		if c.namedAt > 0 {
+			c.size = line.Cell(c.namedAt)
 		}
 		var several []offer
 		if c.size == "" && len(text) < 200 && !isPrice(text) {
@@ -44,6 +48,10 @@ func (t *table) offers(line sheet.Row) (all []offer, sizeCell string) {
 		if all = append(all, several...); several == nil {
 			all = append(all, offer{c.size, text})
 		}
+	}
+	// Beside the prices of other sizes, a zero is a size that is not sold.
+	if sold := slices.DeleteFunc(slices.Clone(all), func(o offer) bool { return zero.MatchString(o.price) }); len(sold) > 0 {
+		all = sold
 	}
 	return all, sizeCell
 }

@@ -1,8 +1,9 @@
 // Package pricelist makes a menu from a spreadsheet: a plain price list,
 // Square's item library or Clover's inventory. It does no I/O.
 //
-// columns.go, table.go and layout.go find the headers, rows.go reads the rows under them, offers.go and prices.go their
-// amounts, allergens.go their allergens, names.go and sizes.go their names, and modifiers.go a sheet of
+// columns.go, table.go and layout.go find the headers, with content.go where headings do not say,
+// rows.go reads the rows under them, offers.go and prices.go their
+// amounts, allergens.go and ticks.go their allergens, names.go and sizes.go their names, and modifiers.go a sheet of
 // options. items.go puts these together, and keep.go adds what the owner has entered.
 // catalog.go takes the same rows from Square's API.
 package pricelist
@@ -46,6 +47,8 @@ type reader struct {
 	faults   []string
 	// sets are the groups of the modifier sheet, by folded name.
 	sets map[string]*menuedit.Group
+	// categories are those of Clover's sheet of categories, by the folded name of an item.
+	categories map[string]string
 }
 
 const maxFaultsShown = 10
@@ -92,15 +95,16 @@ func (r *reader) tables(sheets []sheet.Sheet) (items, modifiers []*table, err er
 		names, parts = append(names, s.Name), append(parts, r.sideBySide(s)...)
 	}
 	for _, s := range parts {
-		t := r.table(s, len(sheets) == 1 || r.Sheet != "")
+		found := r.tablesOf(s, len(sheets) == 1 || r.Sheet != "")
 		switch {
-		case t != nil && t.listsModifiers():
-			modifiers = append(modifiers, t)
+		case found != nil && found[0].listsModifiers():
+			modifiers = append(modifiers, found...)
+		case found == nil && r.readCategories(s):
 		case r.Sheet != "" && s.Name != "" && !strings.EqualFold(r.Sheet, s.Name):
 		case s.Hidden && r.Sheet == "":
 			r.warn("sheet "+s.Name, "left out: it is hidden")
-		case t != nil:
-			items = append(items, t)
+		case found != nil:
+			items = append(items, found...)
 		case len(s.Rows) > 0:
 			unread = append(unread, s.Name)
 		}

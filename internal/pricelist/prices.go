@@ -20,10 +20,13 @@ var (
 	grouped     = regexp.MustCompile(`^[1-9]\d{0,2}(?:[.,'’ ]\d{2,3})*[.,'’ ]\d{3}$`)
 	eitherWay   = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)
 	scientific  = regexp.MustCompile(`^\d(?:\.\d{1,20})?[eE][+-]\d\d?$`)
+	floatNoise  = regexp.MustCompile(`^\d{1,9}[.,]\d\d(?:0000|9999)\d{1,20}$`)
 	headerSign  = regexp.MustCompile(`\p{Sc}|\pL+`)
 	each        = regexp.MustCompile(`(?i) ?/? ?(?:ea\.?|each|per (?:piece|item|order|portion))$`)
 	byWeight    = regexp.MustCompile(`(?i)\d.*(?:/|per|a) ?(?:\d+ ?)?(?:lbs?|pound|kg|kilo|g|oz|ounce)\.?$`)
 	signAsMark  = regexp.MustCompile(`^(\d+) ?€ ?(\d\d)$`)
+	// inThousands are currencies with decimals in which no dish costs as little as 25.
+	inThousands = strings.Fields("IDR COP NGN ARS HUF TZS LKR PKR KZT CRC")
 	unpriced    = phrases("variable, varies, market, market price, mkt price, mkt, mp, m p, ask, please ask, seasonal, tbd, tba, tbc, poa, sq, sold out")
 )
 
@@ -31,7 +34,8 @@ var (
 var signs = map[string][]string{
 	"$": strings.Fields("USD CAD AUD NZD MXN SGD HKD ARS CLP COP TWD BRL JMD TTD UYU DOP"),
 	"£": {"GBP", "EGP", "GIP"}, "p": {"GBP"}, "€": {"EUR"}, "euro": {"EUR"}, "euros": {"EUR"}, "₹": {"INR"}, "₩": {"KRW"}, "฿": {"THB"}, "₺": {"TRY"}, "tl": {"TRY"},
-	"₪": {"ILS"}, "₱": {"PHP"}, "₫": {"VND"}, "₽": {"RUB"}, "zł": {"PLN"}, "kč": {"CZK"}, "円": {"JPY"}, "元": {"CNY", "TWD"}, "rm": {"MYR"}, "rp": {"IDR"},
+	"₪": {"ILS"}, "₱": {"PHP"}, "₫": {"VND"}, "₽": {"RUB"}, "руб": {"RUB"}, "₦": {"NGN"}, "৳": {"BDT"}, "tk": {"BDT"}, "ksh": {"KES"}, "đ": {"VND"}, "₴": {"UAH"}, "грн": {"UAH"}, "lei": {"RON"}, "s/": {"PEN"}, "baht": {"THB"}, "บาท": {"THB"}, "nt$": {"TWD"},
+	"zł": {"PLN"}, "kč": {"CZK"}, "円": {"JPY"}, "元": {"CNY", "TWD"}, "rm": {"MYR"}, "rp": {"IDR"},
 	"us$": {"USD"}, "c$": {"CAD"}, "ca$": {"CAD"}, "a$": {"AUD"}, "au$": {"AUD"}, "nz$": {"NZD"}, "r$": {"BRL"}, "s$": {"SGD"}, "hk$": {"HKD"}, "mx$": {"MXN"}, "fr": {"CHF"},
 	"kd": {"KWD"}, "bd": {"BHD"}, "jd": {"JOD"}, "ro": {"OMR"}, "dt": {"TND"}, "sr": {"SAR"}, "qr": {"QAR"}, "ft": {"HUF"}, "원": {"KRW"}, "yen": {"JPY"},
 	"¢": {"USD", "CAD", "AUD", "NZD"}, "kr": {"?", "DKK", "SEK", "NOK", "ISK"}, "¥": {"?", "JPY", "CNY"}, "rs": {"?", "INR", "PKR", "LKR", "NPR"},
@@ -58,6 +62,10 @@ func takeApart(text string) (written, bool) {
 	if strings.EqualFold(text, "free") {
 		return written{digits: "0"}, true
 	}
+	if floatNoise.MatchString(text) {
+		n, _ := new(big.Rat).SetString(strings.Replace(text, ",", ".", 1))
+		text = n.FloatString(4)
+	}
 	if scientific.MatchString(text) {
 		n, _ := new(big.Rat).SetString(text)
 		decimals, _ := n.FloatPrec()
@@ -76,6 +84,20 @@ func takeApart(text string) (written, bool) {
 func isPrice(cell string) bool {
 	_, ok := takeApart(cell)
 	return ok || isUnpriced(cell)
+}
+
+// sameAmount holds for "12.5" and "$12.50".
+func sameAmount(a, b string) bool {
+	bare := func(text string) string {
+		w, ok := takeApart(text)
+		if !ok {
+			return text
+		} else if mark := w.mark(); mark != "" {
+			return strings.TrimSuffix(strings.TrimRight(w.digits, "0"), mark)
+		}
+		return w.digits
+	}
+	return a == b || bare(a) == bare(b)
 }
 
 func isUnpriced(cell string) bool {
@@ -141,7 +163,7 @@ func (r *reader) price(rows []*row, tables []*table) ([]*row, error) {
 		var err error
 		if isUnpriced(row.priceText) {
 			r.warn(row.place, "%q is left out: its price is %q", row.name, row.priceText)
-		} else if row.price, err = r.money(row.priceText); err != nil {
+		} else if row.price, err = r.money(row.priceText, row.inCents); err != nil {
 			r.bad(row.place, "%.60q: %v", row.name, err)
 		} else if row.price < 0 {
 			r.warn(row.place, "%q is left out: its price is negative", row.name)
@@ -152,7 +174,8 @@ func (r *reader) price(rows []*row, tables []*table) ([]*row, error) {
 	}), nil
 }
 
-func (r *reader) money(text string) (menu.Money, error) {
+// money reads a price. If inCents, a whole number with no sign is in hundredths.
+func (r *reader) money(text string, inCents bool) (menu.Money, error) {
 	w, ok := takeApart(text)
 	if !ok {
 		return 0, fmt.Errorf("%.40q is not one price", text)
@@ -164,6 +187,7 @@ func (r *reader) money(text string) (menu.Money, error) {
 			mark = r.Decimal
 		case r.currency.Decimals() == 3 && r.currency != "IQD": // No other dinar's dish costs a thousand.
 			mark = w.digits[len(w.digits)-4:][:1]
+		case slices.Contains(inThousands, string(r.currency)):
 		case r.currency.Decimals() > 0:
 			return 0, fmt.Errorf("the mark in %q may be for decimals or for thousands (say which with --decimal point or --decimal comma)", text)
 		}
@@ -179,7 +203,7 @@ func (r *reader) money(text string) (menu.Money, error) {
 	if strings.Trim(whole+fraction, "0123456789") != "" {
 		return 0, fmt.Errorf("%.40q is not one price", text)
 	}
-	if strings.EqualFold(w.sign, "p") || w.sign == "¢" {
+	if strings.EqualFold(w.sign, "p") || w.sign == "¢" || inCents && w.sign == "" && strings.Trim(fraction, "0") == "" {
 		plain += "e-2"
 	}
 	m, err := r.currency.Parse(plain)

@@ -20,6 +20,9 @@ type row struct {
 	price                 menu.Money
 	aliases, tags, sets   []string
 	allergens             *[]string
+	// inCents is true if the heading says so, and quantity is that of a line in a log of sales.
+	inCents  bool
+	quantity string
 	// variation is the tillID, if the till is Square. includes are options that come at no charge.
 	variation string
 	includes  []string
@@ -43,11 +46,17 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 	heading = cmp.Or(t.category, heading)
 	r.reportBareSets(t)
 	r.reportOtherSizes(t)
+	r.reportRestaurants(t)
+	if t.doubt != "" {
+		r.warn(t.place(t.header), "%s", t.doubt)
+	}
+	ticks := r.ticksOf(t)
+	inCents := slices.ContainsFunc(t.sizes, func(c sizeColumn) bool { return minorUnits.MatchString(words(t.header.Cell(c.at))) })
 	sparse, noCategory := t.sparseCategories(), t.loneCells()
 	var last []*row // what the last row with a name gave
 	var lastName string
 	for _, line := range t.rows {
-		cell := func(role role) string { return line.Cell(t.at[role]) }
+		cell := func(role role) string { return t.cell(line, role) }
 		place, name, filled := t.place(line), cell(colName), line.Filled()
 		if category, ok := t.followHeader(r, line); ok {
 			if heading = cmp.Or(category, heading); category != "" {
@@ -59,8 +68,11 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 		if sparse && cell(colCategory) != "" {
 			heading = cell(colCategory)
 		}
+		category := cmp.Or(t.categoryOf(line), r.categories[fold(name)], heading)
 		if name == "" && cell(colSize) != "" {
-			name = lastName
+			if name = lastName; len(last) > 0 {
+				category = last[0].category
+			}
 		}
 		switch {
 		case name == "" && len(prices) == 0 && (cell(colSets) != "" || t.at[colTillID] >= 0 && cell(colCategory) != ""):
@@ -87,20 +99,45 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 			r.bad(place, "it has more cells than the header, so a name or a price may be split at a comma")
 			continue
 		}
-		allergens := r.allergens(place, cell(colAllergens))
+		allergens := r.ticked(ticks, line, place, r.allergens(place, cell(colAllergens)), cell(colAllergens) != "")
 		for _, p := range prices {
 			last = append(last, &row{
 				place: place, name: plainText(name), size: strings.TrimSpace(size + " " + p.size), sizeName: cell(colSizeName),
-				priceText: p.price, currency: cell(colCurrency),
-				category: cmp.Or(t.categoryOf(line), heading), description: plainText(cell(colDescription)),
+				priceText: p.price, currency: cell(colCurrency), inCents: inCents, quantity: cell(colQuantity),
+				category: plainText(category), description: plainText(cell(colDescription)),
 				sku: cell(colSKU), tillID: cell(colTillID), number: cell(colNumber),
-				aliases: list(cell(colAliases)), tags: list(strings.ToLower(cell(colTags))), sets: appendFilled(nil, cell(colSets)),
+				aliases: list(cell(colAliases)), tags: appendFilled(list(strings.ToLower(cell(colTags))), ticks.diets(line)...), sets: appendFilled(nil, cell(colSets)),
 				allergens: allergens, variation: line.Cell(slices.Index(t.folded, "token")),
 			})
 		}
 		rows = append(rows, last...)
 	}
 	return rows
+}
+
+// blank reports a cell that is empty, or that a database or a script has filled in for nothing. "Nan" is a bread.
+func blank(cell string) bool {
+	return strings.Trim(cell, "-–—") == "" || slices.Contains([]string{"NULL", "null", `\N`, "NaN", "nan", "N/A", "n/a", "#N/A", "undefined", "[]"}, cell)
+}
+
+func (t *table) cell(line sheet.Row, role role) string {
+	cell := line.Cell(t.at[role])
+	if role == colName && cell == "nan" || !blank(cell) && (cell != "None" || role == colAllergens) {
+		return cell
+	}
+	return ""
+}
+
+// reportRestaurants tells of a file that has the menus of several.
+func (r *reader) reportRestaurants(t *table) {
+	first := ""
+	for _, line := range t.rows {
+		name := t.cell(line, colRestaurant)
+		if first = cmp.Or(first, name); name != "" && name != first {
+			r.warn(t.place(line), "the file has items of both %.60q and %.60q, and all are read: take out those that are not yours", first, name)
+			return
+		}
+	}
 }
 
 // overflows reports cells past the header's, or what look like the cents of a price in the cell after it.
@@ -128,7 +165,7 @@ func (t *table) leftOut(line sheet.Row, name string, prices int) string {
 				closed++
 			}
 		}
-		off := slices.Contains(headings[colOff], heading) && slices.Contains(yes, fold(line.Cell(i)))
+		off := slices.Contains(headings[colOff], strings.TrimPrefix(heading, "is ")) && slices.Contains(yes, fold(line.Cell(i)))
 		if off || (i == t.at[colOn] || i == t.enabled) && slices.Contains(no, fold(line.Cell(i))) {
 			return t.header.Cell(i) + " is " + line.Cell(i)
 		}
@@ -162,7 +199,10 @@ func (t *table) sparseCategories() bool {
 }
 
 func (t *table) categoryOf(line sheet.Row) string {
-	c := line.Cell(t.at[colCategory])
+	c := t.cell(line, colCategory)
+	if strings.Trim(c, "0123456789") == "" { // a key to another table
+		c = ""
+	}
 	if t.at[colTillID] < 0 {
 		return c
 	}

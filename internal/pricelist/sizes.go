@@ -5,14 +5,17 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+
+	"voiced/menu"
 )
 
 const (
 	measure    = `\d+(?:[.,]\d+)?[ -]?(?:inch(?:es)?|cm|ounces?|pounds?|(?:milli|centi)?lit(?:er|re)s?|grams?|pieces?|slices?)`
 	plainSizes = `extra large|x-?large|small|medium|large|regular|` + measure
 	// allSizes has words that are a size only when they are set apart: "Cup Noodles" is no size of noodles.
-	allSizes = plainSizes + `|med|[sml]|xxl|half|full|whole|quarter|mini|kids?|personal|family|jumbo|single|double|cup|bowl|glass|bottle|pitcher|pint|quart|slice|tall|grande|venti|` +
+	allSizes = plainSizes + `|med|[smlr]|xxl|half|full|whole|quarter|mini|kids?|personal|family|jumbo|single|double|cup|bowl|glass|bottle|pitcher|pint|quart|slice|tall|grande|venti|` +
 		`(?:half|full) (?:order|tray|portion|plate|rack|pan)|(?:half )?dozen|(?:family|party) size|klein|mittel|gro(?:ß|ss)|lille|mellem|stor|petite?|moyen(?:ne)?|grand|peque[ñn][oa]|chic[oa]|median[oa]|piccol[oa]|groot`
 )
 
@@ -26,7 +29,7 @@ var (
 	// These are sizes where a name comes with two of them: "Half Duck" and "Whole Duck", but not "Whole Milk".
 	portionFirst = regexp.MustCompile(`(?i)^(half|full|whole|cup|bowl|glass|bottle)(?: of)? (.+)$`)
 	portionLast  = regexp.MustCompile(`(?i)^(.+?) (half|full|whole|pint|quart)$`)
-	letters      = map[string]string{"s": "Small", "m": "Medium", "med": "Medium", "l": "Large"}
+	letters      = map[string]string{"s": "Small", "m": "Medium", "med": "Medium", "l": "Large", "r": "Regular"}
 )
 
 func isSize(text string) bool {
@@ -64,10 +67,10 @@ type dish struct {
 	name string
 	rows []*row
 	// taken holds the folded sizes of rows.
-	taken map[string]*row
+	taken map[string]bool
 }
 
-var highlights = regexp.MustCompile(`^(?:(?:most )?popular|featured|best ?sellers?|(?:our |customer )?favou?rites)(?: items| dishes)?$`)
+var highlights = regexp.MustCompile(`^(?:(?:most )?popular|featured|best ?sellers?|(?:our |customer )?favou?rites|picked for you|recommended|most ordered|top (?:sellers|picks))(?: items| dishes)?$`)
 
 // withoutHighlights drops the rows of a category such as "Popular" that only repeat another's.
 func (r *reader) withoutHighlights(rows []*row) []*row {
@@ -80,7 +83,7 @@ func (r *reader) withoutHighlights(rows []*row) []*row {
 	}
 	return slices.DeleteFunc(slices.Clone(rows), func(row *row) bool {
 		other := proper[key(row)]
-		repeats := other != nil && highlights.MatchString(fold(row.category)) && other.same(row)
+		repeats := other != nil && highlights.MatchString(fold(row.category)) && (row.allergens == nil || other.same(row))
 		if repeats {
 			r.warn(row.place, "%q repeats %s at the same price, and is listed once", row.name, other.place)
 		}
@@ -88,16 +91,35 @@ func (r *reader) withoutHighlights(rows []*row) []*row {
 	})
 }
 
+// withoutLineTotals drops the rows of a log of sales whose price is that of another row, times their quantity.
+func (r *reader) withoutLineTotals(rows []*row) []*row {
+	key := func(row *row, price menu.Money) string { return fmt.Sprint(row.name, "\n", row.size, "\n", price) }
+	single := map[string]*row{}
+	for _, row := range rows {
+		if row.quantity == "1" {
+			single[key(row, row.price)] = row
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(rows), func(row *row) bool {
+		n, err := strconv.Atoi(row.quantity)
+		if err != nil || n < 2 || row.price%menu.Money(n) != 0 || single[key(row, row.price/menu.Money(n))] == nil {
+			return false
+		}
+		r.warn(row.place, "%q is left out: its price is the total for %d", row.name, n)
+		return true
+	})
+}
+
 // gather puts the sizes of a dish together. A row whose size is taken begins another dish.
 func (r *reader) gather(rows []*row) (dishes []*dish) {
-	latest := map[string]*dish{}
+	latest, seen := map[string]*dish{}, map[string]*row{}
 	portions := map[string][]string{}
 	for _, row := range rows {
 		if rest, size := cutPortion(row.name); size != "" {
 			portions[fold(rest)] = appendFilled(portions[fold(rest)], size)
 		}
 	}
-	for _, next := range r.withoutHighlights(rows) {
+	for _, next := range r.withoutHighlights(r.withoutLineTotals(rows)) {
 		name := next.name
 		rest, size := cutSize(name)
 		if whole, portion := cutPortion(name); size == "" && len(portions[fold(whole)]) > 1 {
@@ -108,20 +130,19 @@ func (r *reader) gather(rows []*row) (dishes []*dish) {
 		}
 		next.size = sizeName(next.size)
 		key, size := fold(name)+"\n"+fold(next.category), fold(cmp.Or(next.size, "regular"))
-		d := latest[key]
-		if d != nil && d.taken[size] != nil {
-			if first := d.taken[size]; first.same(next) {
-				first.aliases = appendFilled(first.aliases, append(next.aliases, next.numberAlias())...)
-				r.warn(next.place, "%q repeats %s at the same price, and is listed once", next.name, first.place)
-				continue
-			}
-			d = nil
+		same := fmt.Sprint(key, "\n", size, "\n", next.price)
+		if first := seen[same]; first != nil && first.same(next) {
+			first.aliases = appendFilled(first.aliases, append(next.aliases, next.numberAlias())...)
+			r.warn(next.place, "%q repeats %s at the same price, and is listed once", next.name, first.place)
+			continue
 		}
-		if d == nil {
-			d = &dish{name: name, taken: map[string]*row{}}
+		seen[same] = next
+		d := latest[key]
+		if d == nil || d.taken[size] {
+			d = &dish{name: name, taken: map[string]bool{}}
 			dishes, latest[key] = append(dishes, d), d
 		}
-		d.rows, d.taken[size] = append(d.rows, next), next
+		d.rows, d.taken[size] = append(d.rows, next), true
 	}
 	for _, d := range dishes {
 		if len(d.rows) == 1 {

@@ -91,7 +91,21 @@ func Read(data []byte, isHeader func(Row) bool) ([]Sheet, error) {
 	if err != nil && !errors.Is(err, errTooLong) { // such as the bare quote of 12" pizza
 		rows, err = split(text, delimiter, true, MaxRows+1)
 	}
+	if err == nil && !slices.ContainsFunc(rows, func(r Row) bool { return len(r.Filled()) > 1 }) {
+		rows, err = splitAgain(rows, isHeader)
+	}
 	return []Sheet{{Rows: rows}}, err
+}
+
+// splitAgain reads lines that are each one cell, as Excel saves a file that it opened with the wrong delimiter.
+func splitAgain(rows []Row, isHeader func(Row) bool) ([]Row, error) {
+	var text strings.Builder
+	line := 1
+	for _, r := range rows {
+		text.WriteString(strings.Repeat("\n", r.Number-line) + r.Filled()[0])
+		line = r.Number
+	}
+	return split(text.String(), delimiterOf(text.String(), isHeader), true, MaxRows+1)
 }
 
 // sepLine is Excel's hint at the delimiter.

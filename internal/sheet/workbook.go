@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -95,11 +96,12 @@ func (b *budget) read(book *excelize.File, name string) (rows []Row, err error) 
 }
 
 var (
-	date = regexp.MustCompile(`\d[-/:]\d|\d\.\d+\.\d|\d-\pL{3}|\pL{3}-\d|%`)
-	sign = regexp.MustCompile(`[A-Z]{0,2}\p{Sc}|\b[A-Z]{3}\b|\bkr\b|zł|Kč`)
+	date        = regexp.MustCompile(`\d[-/:]\d|\d\.\d+\.\d|\d-\pL{3}|\pL{3}-\d|%`)
+	twoDecimals = regexp.MustCompile(`\d\.\d\d(?:$|[^\dE])`)
+	sign        = regexp.MustCompile(`[A-Z]{0,2}\p{Sc}|\b[A-Z]{3}\b|\bkr\b|zł|Kč`)
 )
 
-// value is a number as stored, which a format cannot round, with the currency
+// value is a number as stored, which a format can round only to cents, with the currency
 // that its format shows. A date stays a date, so that it is never taken for a price.
 func value(stored, shown string) string {
 	if stored == shown {
@@ -111,6 +113,9 @@ func value(stored, shown string) string {
 	}
 	// Excel keeps 15 digits: 4.3499999999999996 was typed as 4.35.
 	n, _ = strconv.ParseFloat(strconv.FormatFloat(n, 'g', 15, 64), 64)
+	if twoDecimals.MatchString(shown) { // A formula's 10.395 is printed, and charged, as 10.40.
+		n = math.Round(n*100+math.Copysign(1e-9, n)) / 100
+	}
 	currency := sign.FindString(shown)
 	if currency == "$" { // Excel's built-in formats show this for any currency.
 		currency = ""

@@ -127,7 +127,7 @@ var files = []fileCase{
 }
 
 func TestFiles(t *testing.T) {
-	for _, c := range slices.Concat(files, shapes) {
+	for _, c := range slices.Concat(files, shapes, dumps) {
 		r, err := importer.Import([]byte(c.file), c.options)
 		got, said := "", fmt.Sprint(err)
 		if err == nil {
@@ -163,7 +163,7 @@ func TestImportingAgainKeepsWhatTheOwnerAdded(t *testing.T) {
 
 // FuzzImport holds that a menu which imports also round-trips, and can be imported over itself.
 func FuzzImport(f *testing.F) {
-	for _, c := range slices.Concat(files, shapes) {
+	for _, c := range slices.Concat(files, shapes, dumps) {
 		f.Add([]byte(c.file))
 	}
 	f.Add([]byte(clover(f)))

@@ -59,7 +59,9 @@ func TestWorkbooks(t *testing.T) {
 	pho := [][]any{{"Dish", "Price"}, {"Pho", 9.45}}
 	for want, file := range map[string]string{
 		"USD C1=Cortado [Coffee] 4.35 {Milk 1-1: Whole+0 Soy+60} {Shots 0-0: Ristretto+100}; C4=Bun 2.00": clover(t),
-		"GBP pho=Pho 9.45": workbook(t, tab{"Menu", pho, `"£"#,##0`}),
+		"USD pho=Pho 10.40":                               workbook(t, tab{"Menu", [][]any{pho[0], {"Pho", 10.395}}, "0.00"}),
+		"USD pho=Pho [Soups] 9.45":                        workbook(t, tab{"Items", pho, ""}, tab{"Categories", [][]any{{"Category Name", "Item Sort Order"}, {"Soups", "Miso"}, {nil, "Pho"}}, ""}),
+		"GBP pho=Pho 9.45":                                workbook(t, tab{"Menu", pho, `"£"#,##0`}),
 		"USD pho=Pho [Soups] 9.45; tea=Tea [Drinks] 2.00": workbook(t, tab{"Soups", pho, ""}, tab{"Drinks", [][]any{pho[0], {"Tea", 2}}, ""}),
 	} {
 		if got := describe(must(t, file, importer.Options{}).Menu); got != want {
