@@ -153,14 +153,16 @@ func TestEveryYesCountsAsFast(t *testing.T) {
 		word   string
 		level  float64
 		length time.Duration
-	}{{"yes", -18, 140 * ms}, {"yeah", -18, 260 * ms}, {"yes", -60, 260 * ms}} {
+		// unsent is how long it may wait to go to the recogniser, if the detector takes it for silence.
+		unsent time.Duration
+	}{{"yes", -18, 140 * ms, 0}, {"yeah", -18, 260 * ms, 0}, {"yes", -60, 260 * ms, quietBatch}} {
 		simulate(t, func(r *rig) {
 			r.toReadBack()
 			r.awaitReply()
 			r.utter(r.sounds.make(c.word, c.level, c.length))
 			r.awaitReply()
 			r.wantTurns("that's all", c.word+"/v")
-			r.wantTaken(200*ms, 320*ms+sttDelay)
+			r.wantTaken(200*ms, 320*ms+sttDelay+c.unsent)
 		})
 	}
 }
