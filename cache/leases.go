@@ -53,10 +53,7 @@ func (l *Leases) Seize(ctx context.Context, name, holder string, life time.Durat
 
 // Extend renews a lease, and reports whether holder still had it.
 func (l *Leases) Extend(ctx context.Context, name, holder string, life time.Duration) bool {
-	ctx, cancel := context.WithTimeout(ctx, leaseTimeout)
-	defer cancel()
-	extended, _ := l.mutex(name, holder, life).ExtendContext(ctx) // why not makes no difference
-	return extended && len(l.clients) > 0
+	return len(l.ExtendAll(ctx, map[string]string{holder: name}, life)) == 0
 }
 
 // extendAll takes the life in milliseconds and then each key's holder, and answers 1 for each that it renewed.
