@@ -26,8 +26,8 @@ type bench struct {
 	Rows []string `arg:"" optional:"" name:"row" help:"What to run, as NAME or NAME=CALLS: ${rows}. By default, the first four."`
 
 	Calls    int           `help:"Calls at once, for each row that gives none. By default, each row's own."`
-	WarmUp   time.Duration `default:"15s" help:"The time over which the first calls arrive."`
-	Duration time.Duration `help:"How long turns are measured. By default 40s, and 30m for the soak."`
+	WarmUp   time.Duration `default:"60s" help:"The time over which the first calls arrive. If it is shorter than a call, they order in waves."`
+	Duration time.Duration `help:"How long turns are measured. By default 60s, and 30m for the soak."`
 	Seed     uint64        `default:"1" help:"Chooses the callers and the vendors' jitter."`
 	Core     string        `default:"0" help:"The core for the servers."`
 	Env      []string      `sep:"none" placeholder:"NAME=VALUE" help:"A variable for voiced. Repeat it for each."`

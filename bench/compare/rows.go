@@ -30,7 +30,7 @@ var rows = []row{
 	{name: "orders", title: "voiced, 100,000 stored orders", calls: 300, start: (*trial).storedOrders},
 	{name: "overload", title: "voiced, twice its limit", calls: 600, start: (*trial).overload},
 	{name: "soak", title: "voiced, soak", calls: 300, duration: 30 * time.Minute, start: (*trial).voiced},
-	{name: "local", title: "voiced, all local", calls: 1, duration: time.Minute, start: (*trial).allLocal},
+	{name: "local", title: "voiced, all local", calls: 1, start: (*trial).allLocal},
 }
 
 func rowNames() string {
@@ -52,7 +52,7 @@ func (b *bench) chosen() (chosen []row, err error) {
 			return nil, fmt.Errorf("there is no row %q; there are %s", name, rowNames())
 		}
 		r := rows[at]
-		r.calls, r.duration = cmp.Or(b.Calls, r.calls), cmp.Or(b.Duration, r.duration, 40*time.Second)
+		r.calls, r.duration = cmp.Or(b.Calls, r.calls), cmp.Or(b.Duration, r.duration, time.Minute)
 		if given {
 			r.calls, err = strconv.Atoi(calls)
 		}

@@ -14,7 +14,7 @@ import (
 // tick is the unit of times in /proc.
 const tick = 10 * time.Millisecond
 
-// treeUsage adds up a process and its descendants, on Linux. The time includes
+// treeUsage reads a process and its descendants, which are its stores, on Linux. The time includes
 // that of children that have ended. The memory is what is resident and private,
 // and so leaves out programs' code and PostgreSQL's fixed shared buffers.
 func treeUsage(pid int) (u load.Usage, err error) {
@@ -40,7 +40,7 @@ func treeUsage(pid int) (u load.Usage, err error) {
 		for field := range strings.FieldsSeq(string(children)) {
 			child, _ := strconv.Atoi(field)
 			used, _ := treeUsage(child)
-			u.CPU, u.Bytes = u.CPU+used.CPU, u.Bytes+used.Bytes
+			u.CPU, u.StoreBytes = u.CPU+used.CPU, u.StoreBytes+used.Bytes+used.StoreBytes
 		}
 	}
 	return u, nil

@@ -67,9 +67,10 @@ func (s Share) String() string { return fmt.Sprintf("%d of %d", s.Count, s.Of) }
 type Sample struct {
 	Seconds float64 `json:"seconds"`
 	Calls   int     `json:"calls"`
-	// CPUSeconds is the server's since the run began, and MB its memory.
+	// CPUSeconds is the server's since the run began, and MB its memory. StoreMB is that of its PostgreSQL and Redis, if known.
 	CPUSeconds float64 `json:"cpu_seconds"`
 	MB         float64 `json:"mb"`
+	StoreMB    float64 `json:"store_mb,omitempty"`
 
 	measured bool
 	own      time.Duration
@@ -80,11 +81,23 @@ type Cost struct {
 	Cores float64 `json:"cores"`
 	// CallsPerCore is call-seconds a CPU-second.
 	CallsPerCore float64 `json:"calls_per_core"`
-	IdleMB       float64 `json:"idle_mb"`
+	Memory
+	// Stores is the memory of its PostgreSQL and Redis, if they were watched.
+	Stores *Memory `json:"stores,omitempty"`
+}
+
+// Memory is what some processes held.
+type Memory struct {
+	IdleMB float64 `json:"idle_mb"`
 	// MBPerCall is the mean memory above IdleMB, over the mean calls.
 	MBPerCall float64 `json:"mb_per_call"`
 	// GrowthMB is the mean memory of the run's last quarter, less that of its second.
 	GrowthMB float64 `json:"growth_mb"`
+}
+
+// Describe puts it in words.
+func (m Memory) Describe() string {
+	return fmt.Sprintf("%.2f MB a call above %.0f MB idle, %+.1f MB from the second quarter to the last", m.MBPerCall, m.IdleMB, m.GrowthMB)
 }
 
 // Instrument is how well the load test itself kept up.
@@ -212,16 +225,20 @@ func (r *run) addCost(res *Result) {
 	if last.CPUSeconds <= first.CPUSeconds || res.MeanCalls == 0 {
 		return
 	}
-	meanMB := func(samples []Sample) (mean float64) {
-		for _, s := range samples {
-			mean += s.MB / float64(len(samples))
+	memory := func(idle int64, of func(Sample) float64) Memory {
+		mean := func(samples []Sample) (mb float64) {
+			for _, s := range samples {
+				mb += of(s) / float64(len(samples))
+			}
+			return mb
 		}
-		return mean
+		return Memory{megabytes(idle), (mean(samples) - megabytes(idle)) / res.MeanCalls, mean(samples[n*3/4:]) - mean(samples[n/4:n/2])}
 	}
-	cost := &Cost{Cores: (last.CPUSeconds - first.CPUSeconds) / seconds, IdleMB: megabytes(r.idle.Bytes)}
-	cost.CallsPerCore, cost.MBPerCall = res.MeanCalls/cost.Cores, (meanMB(samples)-cost.IdleMB)/res.MeanCalls
-	cost.GrowthMB = meanMB(samples[n*3/4:]) - meanMB(samples[n/4:n/2])
-	res.Cost = cost
+	cores := (last.CPUSeconds - first.CPUSeconds) / seconds
+	res.Cost = &Cost{Cores: cores, CallsPerCore: res.MeanCalls / cores, Memory: memory(r.idle.Bytes, func(s Sample) float64 { return s.MB })}
+	if r.idle.StoreBytes > 0 {
+		res.Cost.Stores = new(memory(r.idle.StoreBytes, func(s Sample) float64 { return s.StoreMB }))
+	}
 }
 
 // ownCPU is this process's processor time.

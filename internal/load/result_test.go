@@ -44,7 +44,7 @@ func finishedRun() *run {
 	for second := range 111 {
 		gap := time.Duration(91+second) * ms
 		c.turns = append(c.turns, turn{kind: guest.Item, ended: time.Duration(second) * time.Second, sound: gap, content: gap, stop: none})
-		r.timeline = append(r.timeline, Sample{Seconds: float64(second), CPUSeconds: float64(second) / 50, MB: 54, measured: second >= 10})
+		r.timeline = append(r.timeline, Sample{Seconds: float64(second), CPUSeconds: float64(second) / 50, MB: 54, StoreMB: float64(100 + second/60), measured: second >= 10})
 	}
 	c.turns = append(c.turns, turn{kind: guest.Model, ended: time.Minute, sound: time.Second, content: time.Second, stop: none})
 	r.calls = []*call{c, {caller: &caller{greeting: none}, refused: true}}
@@ -54,7 +54,12 @@ func finishedRun() *run {
 }
 
 func TestAResultSumsUpOnlyTheMeasuredTime(t *testing.T) {
-	res := finishedRun().result()
+	r := finishedRun()
+	r.idle.StoreBytes = 90e6
+	res := r.result()
+	if m := res.Cost.Stores; m.IdleMB != 90 || math.Abs(m.MBPerCall-1.05) > 0.01 || math.Abs(m.GrowthMB-1) > 0.05 {
+		t.Errorf("the stores held %+v", m)
+	}
 	if got := res.Figures[Sound]; got != (Spread{N: 100, P50: 150, P95: 195, P99: 199, Max: 200}) || res.Figures["model"].P50 != 1000 {
 		t.Errorf("the figures are %+v", res.Figures)
 	}

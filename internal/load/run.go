@@ -55,6 +55,8 @@ type Config struct {
 type Usage struct {
 	CPU   time.Duration
 	Bytes int64
+	// StoreBytes is the memory of its PostgreSQL and Redis, if they are watched. Their time is then in CPU.
+	StoreBytes int64
 }
 
 // Progress is how a run stands.
@@ -282,7 +284,7 @@ func (r *run) watch(ctx context.Context) {
 			if err != nil {
 				continue
 			}
-			s.CPUSeconds, s.MB = (usage.CPU - r.idle.CPU).Seconds(), megabytes(usage.Bytes)
+			s.CPUSeconds, s.MB, s.StoreMB = (usage.CPU - r.idle.CPU).Seconds(), megabytes(usage.Bytes), megabytes(usage.StoreBytes)
 		}
 		s.Seconds = r.clock.now().Seconds()
 		r.timeline = append(r.timeline, s)

@@ -212,8 +212,14 @@ func (r Report) loadPlot() string {
 
 func memoryPlot(res *load.Result) string {
 	memory, calls := series{name: "the server's memory, in MB", colour: blue}, series{name: "calls at once", colour: red}
+	stores := series{name: "its stores' memory, in MB", colour: grey}
 	for _, s := range res.Timeline {
+		stores.points = append(stores.points, point{s.Seconds, s.StoreMB})
 		memory.points, calls.points = append(memory.points, point{s.Seconds, s.MB}), append(calls.points, point{s.Seconds, float64(s.Calls)})
 	}
-	return linePlot("Memory and calls over time", "seconds, the warm-up included", []series{memory, calls})
+	lines := []series{memory, calls}
+	if res.Cost != nil && res.Cost.Stores != nil {
+		lines = append(lines, stores)
+	}
+	return linePlot("Memory and calls over time", "seconds, the warm-up included", lines)
 }

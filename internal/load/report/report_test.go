@@ -16,7 +16,7 @@ func TestFilesHoldTheFiguresAndKeepTextAsText(t *testing.T) {
 	const hostile = "<script>&"
 	all := report.Report{Budget: load.UsualBudget(), Runs: []*load.Result{{
 		Server: hostile, MeanCalls: 12, Figures: map[string]load.Spread{load.Sound: {N: 9, P50: 210, P95: 480}},
-		Cost: &load.Cost{CallsPerCore: 500, MBPerCall: 0.25}, Timeline: []load.Sample{{Seconds: 1, MB: 50}},
+		Cost: &load.Cost{CallsPerCore: 500, Memory: load.Memory{MBPerCall: 0.25}}, Timeline: []load.Sample{{Seconds: 1, MB: 50}},
 		Faults: []load.Fault{{What: hostile, Transcript: []string{hostile}}}, Spoiled: "late frames",
 	}, {}}}
 	in := func(name string) string { return filepath.Join(t.TempDir(), name) }

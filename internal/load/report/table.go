@@ -67,8 +67,10 @@ func factRows(res *load.Result) [][]string {
 		rows = append(rows, []string{"Tickets", fmt.Sprintf("%d right, %d wrong, %d lost, %d doubled", t.Right, t.Wrong, t.Lost, t.Doubled)})
 	}
 	if c := res.Cost; c != nil {
-		rows = append(rows, []string{"Server", fmt.Sprintf("%.2f cores, %.0f calls a core; %.2f MB a call above %.0f MB idle, %+.1f MB from the second quarter to the last",
-			c.Cores, c.CallsPerCore, c.MBPerCall, c.IdleMB, c.GrowthMB)})
+		rows = append(rows, []string{"Server", fmt.Sprintf("%.2f cores, %.0f calls a core; %s", c.Cores, c.CallsPerCore, c.Describe())})
+		if c.Stores != nil {
+			rows = append(rows, []string{"Its stores", c.Stores.Describe()})
+		}
 	}
 	rows = append(rows, []string{"Load test", fmt.Sprintf("%.2f cores; frames late by %.0f ms at p99 and %.0f at most, calls by %.0f at most",
 		own.Cores, own.FrameLateP99, own.FrameLateMax, own.CallLateMax)})
@@ -115,6 +117,9 @@ func (r Report) summaryRows() [][]string {
 		}
 		if c := res.Cost; c != nil {
 			perCore, memory = whole(c.CallsPerCore), fmt.Sprintf("%.2f MB", c.MBPerCall)
+			if c.Stores != nil {
+				memory += fmt.Sprintf(", and %.2f in its stores", c.Stores.MBPerCall)
+			}
 		}
 		if t := res.Tickets; t != nil {
 			tickets = load.Share{Count: t.Faulty(), Of: t.Faulty() + t.Right}.String()
