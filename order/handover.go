@@ -24,6 +24,7 @@ type When struct {
 	Exact  bool `json:"exact,omitempty"`
 	Hour   int  `json:"hour,omitempty"`
 	Minute int  `json:"minute,omitempty"`
-	// Day is empty if none was named, else "today", "tomorrow", or a weekday in lower case.
+	// Day is empty if none was named, else "today", "tomorrow", a weekday in lower case, "next friday",
+	// "friday next week", a date ("--12-31"), or a day of the month ("---28"). "+7" after it adds days.
 	Day string `json:"day,omitempty"`
 }

@@ -32,7 +32,9 @@ type name struct {
 	// needed has a bit for each word that must be said for the name to be whole.
 	needed uint64
 	// heads has a bit for the word that says what kind of thing it is, or for both in "fish and chips".
-	heads   uint64
+	heads uint64
+	// swapped has a bit for each word that is a synonym, and not the menu's own.
+	swapped uint64
 	entries []Entry
 }
 
@@ -68,6 +70,7 @@ func New(m *menu.Menu) *Index {
 		}
 	}
 	x.sounds = newSoundIndex(x.names)
+	x.addSynonyms(known) // Last, as their sounds are not guessed at.
 	return x
 }
 
@@ -97,15 +100,18 @@ var links = map[string]bool{"and": true, "with": true, "of": true, "the": true, 
 // measures are the words that end a name such as "Cola 1.5 ltr".
 var measures = map[string]bool{
 	"liter": true, "milliliter": true, "cl": true, "ounce": true, "inch": true, "piece": true, "gram": true, "g": true, "l": true,
+	"can": true, "bottle": true, "pound": true, "half": true, "dozen": true,
 }
 
 func (x *Index) addName(known map[string]*name, text string, e Entry) {
-	words := english.Words(text)
-	if len(words) == 0 {
-		return
+	if words := english.Words(text); len(words) > 0 {
+		x.addWords(known, words, english.Words(brackets.ReplaceAllString(text, " ")), e)
 	}
+}
+
+// addWords adds a name, given also its words that are outside brackets.
+func (x *Index) addWords(known map[string]*name, words, outside []string, e Entry) *name {
 	words = words[:min(len(words), mostWords)]
-	outside := english.Words(brackets.ReplaceAllString(text, " "))
 	key := strings.Join(words, " ") + "/" + strings.Join(outside, " ")
 	n := known[key]
 	if n == nil {
@@ -128,6 +134,9 @@ func (x *Index) addName(known map[string]*name, text string, e Entry) {
 			}
 		}
 		n.heads = max(n.heads, 1)
+		if last := len(words) - 1; last > 2 && measures[n.stems[last]] && isNumber(words[last-1]) && !slices.ContainsFunc(words[:last-1], meaningful) {
+			n.needed &^= 3 << (last - 1) // As a part of "7 Up 330 ml", its everyday words would not be noticed.
+		}
 		if n.needed == 0 {
 			n.needed = 1<<len(words) - 1
 		}
@@ -137,4 +146,5 @@ func (x *Index) addName(known map[string]*name, text string, e Entry) {
 	if len(n.entries) == 0 || n.entries[len(n.entries)-1] != e {
 		n.entries = append(n.entries, e)
 	}
+	return n
 }

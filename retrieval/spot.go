@@ -140,6 +140,10 @@ func (s *spotter) record(n *name, t trail) {
 	if t.dangling && !loneNumber || !t.anchored || t.said&n.needed == 0 && t.guesses > 0 {
 		return
 	}
+	// A synonym counts if it was said, and with the word for the kind of thing: "vegetarian" alone names no dish.
+	if n.swapped != 0 && (n.swapped&^t.said != 0 || unsaid&n.heads != 0 || t.guesses > 0 && unsaid != 0) {
+		return
+	}
 	denied := unsaid == 1 && n.stems[0] == "no" && n.entries[0].Option != nil
 	if denied {
 		unsaid = 0

@@ -63,7 +63,7 @@ func (b Branch) Resolve(w order.When, now time.Time, lead time.Duration) Slot {
 	// What is left asks for the first time there is: now, or on a day.
 	from := now
 	if w.Day != "" {
-		from = latest(now, b.DayEnd(b.datesOf(w.Day, now)[0].AddDate(0, 0, -1)))
+		from = latest(now, b.DayEnd(datesOf(w.Day, now)[0].AddDate(0, 0, -1)))
 	}
 	opens := b.NextOpening(from)
 	if opens.IsZero() {
@@ -74,7 +74,7 @@ func (b Branch) Resolve(w order.When, now time.Time, lead time.Duration) Slot {
 		first = roundUp(first, roundTo)
 	}
 	slot := b.Fit(first, now, lead)
-	if day, _ := b.BusinessDay(opens); w.Day != "" && !day.Equal(b.datesOf(w.Day, now)[0]) && opens.After(from) ||
+	if day, _ := b.BusinessDay(opens); w.Day != "" && !day.Equal(datesOf(w.Day, now)[0]) && opens.After(from) ||
 		w.Day == "" && !w.Opening && opens.After(now) {
 		slot.Asked, slot.Miss = from, MissClosed
 	}
@@ -133,23 +133,6 @@ func (b Branch) Fit(asked, now time.Time, lead time.Duration) Slot {
 
 func roundUp(t time.Time, step time.Duration) time.Time { return t.Add(step - 1).Truncate(step) }
 
-// datesOf is the dates that a When's Day may mean, the likeliest first.
-func (b Branch) datesOf(day string, now time.Time) []time.Time {
-	today := dateOf(now)
-	tomorrow := today.AddDate(0, 0, 1)
-	switch named := weekday(day); {
-	case day == "today", day == "tomorrow" && now.Hour() < smallHours:
-		return []time.Time{today}
-	case day == "tomorrow":
-		return []time.Time{tomorrow}
-	case named == today.Weekday():
-		return []time.Time{today, today.AddDate(0, 0, week)}
-	case named >= 0:
-		return []time.Time{today.AddDate(0, 0, int(named-today.Weekday()+week)%week)}
-	}
-	return []time.Time{today, tomorrow}
-}
-
 // readings lists the instants that a time of day may mean, the likeliest first.
 func (b Branch) readings(w order.When, now time.Time) []time.Time {
 	var all []time.Time
@@ -158,7 +141,7 @@ func (b Branch) readings(w order.When, now time.Time) []time.Time {
 	if tonight := w.Day == "today" || weekday(w.Day) == (now.Weekday()+6)%week; tonight && now.Hour() < smallHours && w.Hour < smallHours {
 		all = append(all, instant(dateOf(now), minute, now.Location()))
 	}
-	for _, date := range b.datesOf(w.Day, now) {
+	for _, date := range datesOf(w.Day, now) {
 		minutes := []int{minute}
 		if !w.Exact {
 			minute %= 12 * 60

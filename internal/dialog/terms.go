@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"voiced/internal/branch"
@@ -196,7 +195,7 @@ func (d *Dialog) when(plan order.Plan, in order.Input) (when order.When, ok bool
 	if at := cmp.Or(plan.Offer.At, plan.At); day == "" && !at.IsZero() {
 		today, _ := d.branch.BusinessDay(in.At)
 		if then, _ := d.branch.BusinessDay(at); then.After(today) {
-			day = strings.ToLower(then.Weekday().String())
+			day = then.Format("--01-02")
 		}
 	}
 	for _, intent := range in.Intents {

@@ -17,6 +17,7 @@ var (
 	contractions  = wordMap("contractions")
 	compounds     = wordMap("compounds")
 	variants      = wordMap("variants")
+	synonyms      = readSynonyms()
 )
 
 func lines(name string) []string {
@@ -54,6 +55,18 @@ func wordMap(name string) map[string]string {
 	}
 	return meanings
 }
+
+func readSynonyms() map[string][]string {
+	all := map[string][]string{}
+	for _, line := range lines("synonyms") {
+		written, said, _ := strings.Cut(line, " = ")
+		all[written] = strings.Split(said, ", ")
+	}
+	return all
+}
+
+// Synonyms returns what people say for some words of a name: "coke" for "coca cola".
+func Synonyms(words string) []string { return synonyms[words] }
 
 // Ordinary reports an everyday word that by itself names nothing to eat or drink.
 func Ordinary(word string) bool {

@@ -221,7 +221,7 @@ func Suits(item *menu.Item, n order.Note) bool {
 		return true
 	}
 	if topic := topics[n]; topic != "" {
-		return slices.Contains([]string{"(warmth)", "(sweetness)", "(sugar)", "(caffeine)"}, topic) || IsDiet(n) || n == "hot" || n == "extra hot"
+		return slices.Contains([]string{"(warmth)", "(sweetness)", "(sugar)", "(caffeine)", "(milk)"}, topic) || IsDiet(n) || n == "hot" || n == "extra hot"
 	}
 	_, food, _ := split(n)
 	return !classes[english.Stem(food[len(food)-1])].Is(savory)

@@ -39,6 +39,9 @@ func (r *reader) actOnItem(m *mention) {
 	r.flush()
 	// "No onions and a cola" and "drop the soup, a salad" go on to order.
 	r.negated = r.negated && (r.linked(cueWithout, cueOr) || !m.counted() && (m.definite() || known))
+	if r.negated && !r.unspent && r.link == cueEdge && !known && r.current() == nil && len(r.scope) > 0 {
+		r.negated = false // "Not the soup the salad."
+	}
 	if r.verb == cueRemove && r.link != cueRemove && (m.counted() || !m.definite() && r.chunk(m.first).paused()) && !known {
 		r.verb = cueEdge
 	}

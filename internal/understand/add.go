@@ -32,21 +32,29 @@ func (r *reader) add(m *mention) *row {
 	if w := r.narrowRow(m, fits); w != nil {
 		return w
 	}
+	said := *m
+	fits, otherQuantity := r.countPacks(m, fits)
 	w := &row{words: r.text(m.head.span)}
+	var items []*menu.Item
 	for _, f := range fits {
-		w.lines = append(w.lines, order.Line{SKU: f.entry.SKU})
+		w.lines, items = append(w.lines, order.Line{SKU: f.entry.SKU}), append(items, f.entry)
 	}
-	w.offered = len(fits) == 1 && !sure && r.tooLoose(m, fits[0]) || r.lost && r.replacing || r.narrated(m)
+	w.offered = len(fits) == 1 && (!sure && r.tooLoose(m, fits[0]) || r.lighterUnsaid(m, fits[0])) || r.lost && r.replacing || r.narrated(m)
 	w.guessed = len(fits) == 1 && fits[0].doubtful()
 	r.reportUnused(m)
 	if m.marked(cueA) && strings.HasPrefix(strings.TrimPrefix(fits[0].entry.Name, "#"), strconv.Itoa(m.quantity)) {
 		m.quantity = 0 // "A 12" is its number on the menu.
 	}
-	r.countPieces(m, fits[0].entry)
+	r.countPieces(m, items[0], items[1:]...)
 	if last := r.current(); last != nil && m.marked(cueSame) && r.word(m.head.from-1) == "of" {
 		m.quantity = last.quantity() // "The same number of."
 	}
+	w.accompanies = r.link == cueWith
 	r.open(w, m)
+	if len(fits) > 1 && said.quantity > 1 {
+		r.countEachPack(w, said)
+	}
+	w.doubtQuantity(otherQuantity)
 	if m.quantity == 8 && !m.several() && m.head.oneWord() && m.vessel == nil && len(w.lines) == 1 && !english.Plural(fits[0].entry.Name) {
 		// "Eight latte" is more likely "a latte" misheard.
 		w.lines = append(copyOf(w, 1).lines, w.lines...)
@@ -87,7 +95,7 @@ func (r *reader) reportUnused(m *mention) {
 		r.report(order.IntentOffMenu, s)
 	}
 	for _, c := range m.hints {
-		if !c.is(cueExtra) || !m.counted() {
+		if !c.is(cueExtra) || !m.counted() && !r.isCondiment(m.head.items[0].entry) {
 			r.report(order.IntentOffMenu, span{c.from, m.head.to})
 		}
 	}

@@ -24,6 +24,9 @@ type catalog struct {
 	endings map[string]bool
 	// codes holds the menu numbers as they are written.
 	codes map[string][]english.Token
+	packs packs
+	// weights holds the numbers of pounds that things are sold by.
+	weights map[string]bool
 	// position is each item's place on the menu.
 	position   map[*menu.Item]int
 	categories []string
@@ -36,6 +39,7 @@ func newCatalog(m *menu.Menu) catalog {
 	c := catalog{
 		labels: map[string]bool{}, owners: map[*menu.Group]*menu.Item{}, names: map[*menu.Item][]string{},
 		compounds: map[string][]*menu.Item{}, position: map[*menu.Item]int{}, endings: map[string]bool{}, book: linenote.New(m), codes: menuCodes(m),
+		packs: newPacks(m), weights: weightsOf(m),
 	}
 	users := map[*menu.Group][]*menu.Item{}
 	for i, item := range m.Items {
@@ -153,6 +157,20 @@ func usualSize(g *menu.Group) *menu.Option {
 		return g.Options[i]
 	}
 	return g.Default
+}
+
+// sizeByRank returns what "small", "medium" or "large" means among two or three sizes with other names, such as 12 and 16 ounce.
+func sizeByRank(g *menu.Group, word string) *menu.Option {
+	if len(g.Options) < 2 || len(g.Options) > 3 || !sizes(g) || word == "medium" && len(g.Options) == 2 {
+		return nil
+	}
+	ranked := slices.SortedStableFunc(slices.Values(g.Options), func(a, b *menu.Option) int { return int(a.Price - b.Price) })
+	o := ranked[map[string]int{"medium": 1, "large": len(ranked) - 1}[word]]
+	name := stems(o.Name)
+	if ranked[0].Price == ranked[1].Price || shared([]string{"small", "medium", "large"}, name) > 0 || word == "large" && slices.Contains(name, "regular") {
+		return nil
+	}
+	return o
 }
 
 // sizes reports a group that chooses how big an item is.

@@ -75,6 +75,7 @@ func (r *reader) amend(m *mention) {
 		}
 	}
 	r.countPieces(m, r.item(lastOf(rows)))
+	r.recountPacks(m, lastOf(rows))
 	if m.quantity != 0 {
 		r.scope = onlyLast(r.oneOf(rows, r.pointed))
 		r.recount(r.scope, max(0, m.quantity))
@@ -129,19 +130,42 @@ func (r *reader) countsOption(m *mention) bool {
 const mostOrders = 4
 
 // countPieces reads the number of "twelve wings" as the size of one order, if they come so.
-func (r *reader) countPieces(m *mention, item *menu.Item) {
-	groups := keep(item.Groups, func(g *menu.Group) bool { return g.Max == 1 && pieces(g.Options[0]) > 0 })
+// The others are items that the words could mean as well.
+func (r *reader) countPieces(m *mention, item *menu.Item, others ...*menu.Item) {
+	groups := keep(item.Groups, countsPieces)
 	if len(groups) == 0 || m.quantity < 2 || m.ofOrders {
 		return
 	}
-	if some(r.chunks[m.first:min(m.next+3, len(r.chunks))], func(c chunk) bool { return c.is(cueMenu) && offers(groups, tied(c.options)) }) {
+	if some(r.chunks[m.first:min(m.next+3, len(r.chunks))], func(c chunk) bool { return c.is(cueMenu) && !c.isNote() && offers(groups, tied(c.options)) }) {
 		return // The pieces are given apart.
 	}
-	if o := pieceOption(item, m.quantity); o != nil {
-		m.wishes, m.quantity = append(m.wishes, wish{chunk: chunk{span: m.span}.naming(o)}), m.outer
+	var options []*menu.Option
+	size := packSize(groups[0], m.quantity)
+	for _, item := range append(others, item) {
+		if o := pieceOption(item, size); o != nil && !slices.Contains(options, o) {
+			options = append(options, o)
+		}
+	}
+	if size > 0 {
+		if m.wishes = append(m.wishes, wish{chunk: chunk{span: m.span}.naming(options...)}); size == m.quantity {
+			m.quantity = m.outer
+		} else {
+			m.quantity = m.quantity / size * max(1, m.outer)
+		}
 	} else if m.quantity > min(mostOrders, pieces(groups[0].Options[0])) {
 		r.remarks, m.quantity = append(r.remarks, saying(order.IntentOffMenu, fmt.Sprintf("%d piece", m.quantity))), m.outer
 	}
+}
+
+// packSize returns the size of order that n pieces are: one on offer, or for more than the largest, the largest that makes them up.
+func packSize(g *menu.Group, n int) (size int) {
+	beyond := every(g.Options, func(o *menu.Option) bool { return pieces(o) < n })
+	for _, o := range g.Options {
+		if each := pieces(o); each == n || beyond && each > 1 && n%each == 0 && n/each <= mostOrders {
+			size = max(size, each)
+		}
+	}
+	return size
 }
 
 // countsMentioned reports "I'll take a large" after talk of an item.

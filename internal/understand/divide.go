@@ -81,7 +81,7 @@ func (r *reader) kindsOf(w *row, m *mention) []*menu.Item {
 	return keep(r.candidates(m), func(item *menu.Item) bool {
 		return some(w.lines, func(l order.Line) bool {
 			own := r.menu.Item(l.SKU)
-			return own == item || labelled(own.Category, r.names[own]) && own.Category == item.Category
+			return own == item || r.parts > 0 && shared(r.names[own], r.names[item]) == len(r.names[own]) || labelled(own.Category, r.names[own]) && own.Category == item.Category
 		})
 	})
 }

@@ -382,6 +382,10 @@ func (d *doorstep) numberPart(at int) int {
 	if number == "" || !d.expected || !d.ends(end) || d.coded && d.word(at-1) != "number" {
 		return at
 	}
+	if c, ok := d.clockAt(at); ok && c.end == end && c.hour <= 12 && c.minute%5 == 0 && d.word(at-1) == "at" && d.said == (envelope{}) &&
+		strings.HasPrefix(d.word(at-2), "deliver") && !d.asked(order.AskAddress) {
+		return at // "For delivery at four."
+	}
 	now := d.known.with(d.said)
 	name, label, _ := strings.Cut(now.unit, " ")
 	lettered := func(s string) bool { return s != "" && s[len(s)-1] > '9' }

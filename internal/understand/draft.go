@@ -21,6 +21,8 @@ type row struct {
 	fresh, touched bool
 	// unnamed is true if its item is only that of a neighbour: "and a small one".
 	unnamed bool
+	// accompanies is true if it was ordered "with" another.
+	accompanies bool
 	// numbered is true if the caller said how many.
 	numbered bool
 	gone     bool
@@ -132,6 +134,9 @@ func intentFor(target order.LineID, family []*row) order.Intent {
 			} else {
 				e.Lines = append(e.Lines, w.line())
 			}
+			// Quantities are logged in the clear, and one that is too high may be a postcode or a house number.
+			last := &e.Lines[len(e.Lines)-1]
+			last.Quantity = min(last.Quantity, order.MaxQuantity+1)
 		}
 		return e
 	}

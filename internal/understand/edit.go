@@ -40,6 +40,7 @@ func (r *reader) restate(m *mention, rows []*row) {
 	rows = r.oneOf(rows, m.several() && m.quantity == 0)
 	r.point(rows)
 	r.countPieces(m, r.item(rows[0]))
+	r.recountPacks(m, rows[0])
 	before := r.chunk(m.first - 1)
 	only := before.is(cueOnly) || before.is(cueWant) && r.chunk(m.first-2).is(cueOnly)
 	switch {
@@ -174,6 +175,7 @@ func (r *reader) insteadOfItem(m *mention, rows []*row) {
 	switch {
 	case r.lost:
 	case len(rows) == 0 && len(added) > 0:
+		r.leaveOut(m, lastOf(added))
 	case len(rows) == 0:
 		r.missing(m)
 		r.lost = false

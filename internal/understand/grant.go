@@ -205,7 +205,7 @@ func (r *reader) grantManner(l order.Line, x wish) order.Line {
 	case cuePlain:
 		r.strip(&l, func(*menu.Option) bool { return true })
 	case cueEverything:
-		if len(item.Includes) == 0 {
+		if len(item.Includes) == 0 && (!r.menu.Notes || !every(item.Groups, sizes)) {
 			r.report(order.IntentUnclear, x.span)
 		}
 	case cueBigger, cueSmaller:

@@ -38,6 +38,7 @@ func (t *turn) takeHandover(phrases hits) {
 	h.takeNoNote()
 	h.takeSameAddress()
 	h.takeAddress()
+	h.takeLonePostcode()
 	h.takeChange(order.IntentOtherAddress, order.IntentAddress, order.IntentPostcode, order.IntentSameAddress)
 	h.takeMode()
 	h.takeShift()

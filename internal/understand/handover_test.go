@@ -33,7 +33,7 @@ func TestHandover(t *testing.T) {
 			for line := range strings.Lines(d.Input) {
 				line = strings.TrimSpace(line)
 				if d.Cmd == "weigh" {
-					fmt.Fprintf(&out, "%s => %s\n", line, []string{"open", "complete", "unfinished", "backchannel", "unplaced"}[parsers[country].Weigh(line, c)])
+					fmt.Fprintf(&out, "%s => %s\n", line, showWeight(parsers[country], line, c))
 				} else {
 					fmt.Fprintf(&out, "%s => %s\n", line, showIntents(parsers[country].Parse(line, c)))
 				}
@@ -94,7 +94,7 @@ var (
 // checkHandover holds for any words: times and postcodes are well formed, and an address can be added to.
 func checkHandover(t rapid.TB, p *understand.Parser, words, address string, at int) {
 	c := handoverContext(handoverQuestions[at%len(handoverQuestions)], address)
-	p.Weigh(words, c)
+	p.WeighAndParse(words, c)
 	for _, i := range p.Parse(words, c) {
 		w, text := i.When, i.Words.Text
 		switch {

@@ -193,7 +193,7 @@ func (r *reader) isIngredient(m *mention) bool {
 	if w == nil || len(w.lines) > 1 || m.counted() || m.definite() || m.vessel != nil || m.marked(cueSideOf) {
 		return false
 	}
-	if r.link == cueWith && r.chunk(m.next).is(cueOn) && r.chunk(m.next+1).word == "it" {
+	if r.link == cueWith && r.chunk(m.next).is(cueOn) && (r.chunk(m.next+1).word == "it" || r.chunk(m.next).word == "inside" && r.chunk(m.next+1).paused()) {
 		return true
 	}
 	fits, _, _ := r.narrowed(m)

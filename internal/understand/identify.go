@@ -29,6 +29,9 @@ func (r *reader) narrowed(m *mention) (items []fit[*menu.Item], wishes []wish, h
 			hints = append(hints, c)
 		}
 	}
+	if v := m.vessel; v != nil && best[0].whole() { // "A can of cola" is "Cola (Can)".
+		best = prefer(best, func(f fit[*menu.Item]) bool { return v.namesItem(f.entry.SKU) })
+	}
 	if v := m.vessel; v != nil && !narrow(*v) && v.wholeOption() && r.offeredBy(*m.head, *v) {
 		x := wish{chunk: *v}
 		x.cue = cueMenu
@@ -68,13 +71,22 @@ func (r *reader) likeliest(m *mention, fits []fit[*menu.Item]) []fit[*menu.Item]
 	if len(fits) == 1 {
 		return fits
 	}
+	if m.marked(cueSideOf) {
+		fits = prefer(fits, func(f fit[*menu.Item]) bool { return isSide(f.entry) })
+	}
 	if !fits[0].whole() {
 		// "A burger" is not a combo, and "a cola" is not a diet cola, when there is the plain one.
 		fits = keep(fits, func(f fit[*menu.Item]) bool { return !r.extendsAny(f.entry, fits) })
+		fits = prefer(fits, func(f fit[*menu.Item]) bool { return !r.lighterUnsaid(m, f) })
 	}
 	return slices.SortedStableFunc(slices.Values(r.likeNeighbour(m, fits)), func(a, b fit[*menu.Item]) int {
 		return r.position[a.entry] - r.position[b.entry]
 	})
+}
+
+// lighterUnsaid reports a diet drink or the like that the caller did not ask for as one.
+func (r *reader) lighterUnsaid(m *mention, f fit[*menu.Item]) bool {
+	return !f.whole() && !m.definite() && !slices.Contains(r.mentioned, f.entry.SKU) && lighterWords.in(r.names[f.entry]) && !lighterWords.in(r.stemsOf(m.span))
 }
 
 // likeNeighbour reads "a lamb and a chicken korma", or "a chicken korma and a lamb", as two kormas.
@@ -84,6 +96,9 @@ func (r *reader) likeNeighbour(m *mention, fits []fit[*menu.Item]) []fit[*menu.I
 		fits = prefer(fits, func(f fit[*menu.Item]) bool {
 			return len(before) > 1 && shared(before[1:], r.names[f.entry]) == len(before)-1
 		})
+		if m.quantity > 0 { // "Two carne asada tacos, one chicken."
+			fits = prefer(fits, func(f fit[*menu.Item]) bool { return lastOf(r.names[f.entry]) == lastOf(before) })
+		}
 	}
 	at := m.next
 	if r.chunk(at).is(cueAnd) {
@@ -139,7 +154,9 @@ func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
 	case f.Misheard > 0.1 || f.Misheard > 0 && len(said) == 1:
 		return true
 	case len(said) > 1: // "Lamb tikka" may not be lamb tikka masala, where there is also a chicken tikka.
-		return f.Missing > 0.6 || f.Headless && r.endings[lastOf(said)]
+		return f.Missing > 0.6 || f.Headless && r.endings[lastOf(said)] && !(f.Reordered && f.Missing < 0.4 && containsFold(f.entry.Name, " with "))
+	case f.Headless && r.chunk(m.next-1).span == m.head.span && slices.Equal(stems(f.entry.Category), said) && r.hasOthersIn(f.entry):
+		return true // Of all that is under "Fish", only the fish cake has the word.
 	case f.Headless && english.Adjective(m.head.word) && len(m.marks) == 0 && r.link == cueBe: // "It is hot" orders no hot soup.
 		return true
 	case r.chunk(m.next-1).span != m.head.span: // "A meatball sub" says what kind of thing it is.
@@ -149,4 +166,8 @@ func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
 	}
 	failedAnswer := len(m.marks) == 0 && !r.understood && r.verb == cueEdge && r.asked(order.AskChoice)
 	return f.Missing > 0.7 && (f.Headless || english.Ordinary(m.head.word)) || failedAnswer
+}
+
+func (r *reader) hasOthersIn(item *menu.Item) bool {
+	return some(r.menu.Items, func(other *menu.Item) bool { return other != item && other.Category == item.Category })
 }

@@ -81,6 +81,9 @@ func (l *lattice) addCues(i int) {
 		if c.is(cueWillHave) {
 			c.cue, c.detail = cueWant, string(cueWillHave)
 		}
+		if c.is(cueChange) && c.oneWord() && l.endings[t.Text] && (articles.has(l.word(i-1)) || l.word(i-1) == "my") {
+			continue // "The sub."
+		}
 		if h.detail != "named" || l.namesAt(h.to) || l.word(h.to) == "the" && l.namesAt(h.to+1) {
 			l.add(c)
 		}
@@ -115,12 +118,17 @@ func (l *lattice) addMatch(m *retrieval.Match) {
 	switch asked, busy := l.use(m); {
 	case asked && m.Misheard == 0:
 		cost = min(cost, costCue-0.02+flaws(m)/100)
+	case m.Missing > 0 && !m.Headless && m.Misheard == 0 && len(words) > 2 && words[0].Number > 1 && m.Entries[0].Item != nil:
+		cost -= costIdle // "A two piece dinner" has only everyday words.
 	case m.Missing > 0 && !slices.Contains(l.distinctive[s.from:s.to], true):
 		return
 	case !busy:
 		cost += costIdle
 	}
 	for i, t := range words[1:] {
+		if (t.Text == "can" || t.Text == "bottle") && s.from+i+2 == s.to && l.breaksAt(s.to) { // "A cola, can."
+			continue
+		}
 		// The stop of "No. 7" is no pause, nor is the dash of "Madras - Chicken".
 		if (words[i].Text != "no" || t.Number < 0) && (!t.Dashed || m.Missing > 0 || m.Misheard > 0 || m.Reordered) {
 			cost += costPause * float64(t.Pause)

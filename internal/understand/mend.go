@@ -64,20 +64,67 @@ func (t *turn) mendCues() {
 	}
 }
 
-// mendBig reads "a big lemonade" as a large one, if it comes so and "big" is in no name there.
-func (t *turn) mendBig() {
-	isLarge := func(o *menu.Option) bool { return strings.EqualFold(o.Name, "large") }
-	comesLarge := func(e retrieval.Entry) bool {
-		return e.Item != nil && some(e.Item.Groups, func(g *menu.Group) bool { return some(g.Options, isLarge) })
+// mendTwice reads "cod and chips twice" as "times two".
+func (t *turn) mendTwice() {
+	for at := 1; at < len(t.tokens); at++ {
+		ends := t.breaksAt(at+1) || t.word(at+1) == "and" || t.word(at+1) == "with" || courtesies.has(t.word(at+1))
+		if t.word(at) == "twice" && ends && (t.count(at-1) > 0 || distinctive(t.tokens[at-1]) || t.inMenuName(at-1)) {
+			t.reword(span{at, at + 1}, "times 2")
+		}
 	}
+}
+
+// otherSizeNames holds what a menu may call the size that a caller says.
+var otherSizeNames = map[string]string{"big": "large", "whole": "full", "full": "whole"}
+
+// mendSizes reads "a big lemonade" as a large one, if it comes so and "big" is in no name there.
+func (t *turn) mendSizes() {
 	for i, tok := range t.tokens {
-		if tok.Text != "big" {
+		size := otherSizeNames[tok.Text]
+		if size == "" {
 			continue
 		}
-		found := keep(t.index.Spot(english.Texts(t.tokens[i:min(i+1+longestName, len(t.tokens))])), func(m retrieval.Match) bool { return m.Misheard == 0 })
-		named := some(found, func(m retrieval.Match) bool { return m.Start == 0 })
-		if !named && some(found, func(m retrieval.Match) bool { return m.Start == 1 && some(m.Entries, comesLarge) }) {
-			t.tokens[i].Text = "large"
+		isSize := func(o *menu.Option) bool {
+			return strings.EqualFold(o.Name, size) || strings.EqualFold(o.Name, size+" "+t.word(i+1))
+		}
+		comesSo := func(e retrieval.Entry) bool {
+			return e.Item != nil && some(e.Item.Groups, func(g *menu.Group) bool { return some(g.Options, isSize) })
+		}
+		found := t.menuNames(span{i, min(i+1+longestName, len(t.tokens))})
+		named := some(found, func(m retrieval.Match) bool { return m.Start == i })
+		asked := some(t.menu.Groups, func(g *menu.Group) bool { return g.ID == t.Asked.Group && some(g.Options, isSize) })
+		if !named && (asked || some(found, func(m retrieval.Match) bool {
+			return (m.Start == i+1 || m.Start == i+3 && t.word(i+2) == "of") && some(m.Entries, comesSo)
+		})) {
+			t.tokens[i].Text = size
+		}
+	}
+}
+
+// mendFootlong reads "footlong" as twelve inches, on a menu that does not have the word.
+func (t *turn) mendFootlong() {
+	for at := 0; at < len(t.tokens); at++ {
+		s := span{at, at + 1}
+		if t.word(at) == "foot" && t.word(at+1) == "long" {
+			s.to++
+		} else if t.word(at) != "footlong" {
+			continue
+		}
+		if len(t.menuNames(s)) == 0 && some(t.index.Spot([]string{"12", "inch"}), func(m retrieval.Match) bool { return m.End-m.Start == 2 }) {
+			t.reword(s, "12 inch")
+		}
+	}
+}
+
+// mendEverything reads "make everything mild" and "no onions on anything" as about all the lines.
+func (t *turn) mendEverything() {
+	for at := 0; t.menu.Notes && at < len(t.tokens); at++ {
+		if word := t.word(at); word != "everything" && word != "anything" {
+			continue
+		}
+		manner := !t.breaksAt(at+1) && t.word(at-1) != "with" && longestHit(notePatterns.at(t.tokens, at+1), "manner", "leading").pattern != nil
+		if manner && len(t.Cart)+len(t.menuNames(span{0, at})) > 0 || (t.word(at-1) == "on" || t.word(at-1) == "in") && t.breaksAt(at+1) && at > 1 && distinctive(t.tokens[at-2]) {
+			t.reword(span{at, at + 1}, "them all")
 		}
 	}
 }
@@ -108,4 +155,15 @@ func (t *turn) soundsDone() bool {
 	return t.asked(order.AskMore) && some(closings, func(closing string) bool {
 		return english.Distance(sound, closing) <= farthest*float64(len(closing))
 	})
+}
+
+// reword puts other words in the place of some, and returns how many tokens they make.
+func (t *turn) reword(s span, words string) int {
+	tokens := english.Tokenize(words)
+	for i := range tokens {
+		tokens[i].Asked = t.tokens[s.from].Asked
+	}
+	tokens[0].Pause = t.tokens[s.from].Pause
+	t.tokens = slices.Replace(t.tokens, s.from, s.to, tokens...)
+	return len(tokens)
 }

@@ -106,7 +106,7 @@ func (r *reader) readOpening(m *mention, at int) int {
 		case c.is(cueOrdinal):
 			m.ordinal = c.number
 		case c.is(cuePortion):
-			m.vessel, m.ofOrders = &c, c.word != "pieces"
+			m.vessel, m.ofOrders = &c, c.word != "pieces" && c.word != "strips"
 		case c.is(openings...), opened && c.is(cueOf):
 		case m.quantity > 0 && c.is(cueLight) && (c.word == "less" || c.word == "fewer" || c.word == "too"):
 			m.fewer = true

@@ -123,8 +123,10 @@ func (r *reader) grantNote(w *row, l order.Line, x wish) order.Line {
 			r.report(order.IntentUnclear, span{max(0, x.from-1), x.to})
 			return l
 		}
-	case plain && len(had) > 0 && had[0].Refuses(), plain && linenote.Has(item.Name, strings.Fields(food)):
+	case plain && len(had) > 0 && had[0].Refuses(), plain && linenote.Has(item.Name, strings.Fields(food)), plain && slices.Contains(r.names[item], food+"burger"):
 		note = "" // It comes with it.
+	case plain && w.unnamed && r.madeInstead(item, food) != nil:
+		l, note = r.moved(l, r.madeInstead(item, food)), ""
 	case plain && linenote.Has(item.Description, strings.Fields(food)): // It may be one of a choice.
 		note = order.Note("with " + food)
 	case plain && r.madeWith(item, food) != nil:
@@ -166,7 +168,11 @@ func (r *reader) opposite(note order.Note) order.Note {
 
 // madeWith returns the item whose name is another's and a food's: a curry with lamb is the lamb curry.
 func (r *reader) madeWith(item *menu.Item, food string) *menu.Item {
-	words := slices.Concat(r.names[item], stems(food))
+	return r.itemNamed(slices.Concat(r.names[item], stems(food)))
+}
+
+// itemNamed returns the item whose name has just these stems, in any order.
+func (r *reader) itemNamed(words []string) *menu.Item {
 	at := slices.IndexFunc(r.menu.Items, func(other *menu.Item) bool {
 		return len(r.names[other]) == len(words) && shared(words, r.names[other]) == len(words)
 	})
@@ -174,6 +180,36 @@ func (r *reader) madeWith(item *menu.Item, food string) *menu.Item {
 		return nil
 	}
 	return r.menu.Items[at]
+}
+
+// madeInstead returns the item that has a food in the place of another's meat: "a beef curry, and one with lamb".
+func (r *reader) madeInstead(item *menu.Item, food string) *menu.Item {
+	isMeat := func(word string) bool { return r.book.Food([]string{word}).Is(linenote.Costly) }
+	rest := keep(r.names[item], func(word string) bool { return !isMeat(word) })
+	if len(rest) == 0 {
+		return nil
+	}
+	return r.itemNamed(slices.Concat(rest, stems(food)))
+}
+
+// leaveOut notes the "instead of rice" of "a kebab with fries instead of rice" on the dish that the side is for.
+func (r *reader) leaveOut(m *mention, side *row) {
+	if m.head == nil {
+		return
+	}
+	food := english.Texts(r.tokens[m.head.from:m.head.to])
+	dish := lastOf(keep(r.live(), func(w *row) bool { return w.fresh && !w.accompanies }))
+	if r.menu.Notes && side.accompanies && dish != nil && r.book.Food(food) != 0 {
+		r.grantOrDefer(dish, wish{chunk: m.head.naming(spottedNote{note: order.Note("no " + strings.Join(food, " "))}.option())})
+	}
+}
+
+// isCondiment reports a sauce or the like that is sold by itself.
+func (r *reader) isCondiment(item *menu.Item) bool {
+	name, _, _ := strings.Cut(item.Name, "(")
+	words := english.Words(name)
+	return !slices.Contains(words, "and") && !slices.Contains(words, "with") && !slices.Contains(words, "in") &&
+		r.book.Food(onlyLast(words)).Is(linenote.Condiment) && !slices.Contains(words, "ice")
 }
 
 // narrowByNote lets "with lamb" settle which of several items a row is.
@@ -222,4 +258,16 @@ func (r *reader) asNote(w *row, x wish) (wish, bool) {
 // keptNotes are those of a replaced line that the new one does not say anew.
 func keptNotes(item *menu.Item, old, own []order.Note) []order.Note {
 	return slices.Concat(keep(old, func(n order.Note) bool { return !some(own, sameTopic(n)) && linenote.Suits(item, n) }), own)
+}
+
+// followLastOrdered gives a turn that is only notes to the item ordered last, though a choice is open on another.
+func (r *reader) followLastOrdered() {
+	asked, last := r.scope[0], lastOf(r.withIDs(lastOf(r.Focus)))
+	notes := keep(r.chunks, chunk.isNote)
+	answers := func(c chunk) bool {
+		return !c.isNote() && c.is(cueMenu, cueSize, cueNumber, cueBoth, cueAll, cueThem, cueBigger, cueSmaller, cueOrdinal)
+	}
+	if last != nil && last != asked && len(notes) > 0 && !some(r.chunks, answers) && r.takes(last, wish{chunk: notes[0]}) {
+		r.scope, r.pool, r.under = []*row{last}, last, nil
+	}
 }

@@ -55,6 +55,11 @@ func (s *spotter) spotFoods(at int, found hits) int {
 			next++
 		}
 		food, class := s.foodAt(next)
+		if s.word(l.from) == "with" && next == l.to && articles.has(s.word(next)) { // "With an egg."
+			if one, kind := s.foodAt(next + 1); kind.Is(linenote.Costly|linenote.Garnish) && s.soldAs(one) == notSold && !s.isOption(one) && (s.breaksAt(one.to) || s.word(one.to) == "on") {
+				food, class = one, kind
+			}
+		}
 		if class == 0 || end == at && next > at && s.breaksAt(next) && !s.strayComma(l, food, class) {
 			return end
 		}
@@ -136,7 +141,7 @@ func (s *spotter) foodNote(l lead, from int, food span, class linenote.Class) (s
 		return n, sold == notSold && class.Is(linenote.Garnish|linenote.Condiment|linenote.Costly)
 	case l.cue == cueSideOf:
 		n.note = order.Note("add " + text + " on the side")
-		return n, sold == notSold && class.Is(linenote.Garnish|linenote.Condiment|linenote.Costly)
+		return n, sold == notSold && class.Is(linenote.Garnish|linenote.Condiment|linenote.Costly) && !s.soldAsSide(food)
 	case follows("side"):
 		n.to, n.note = after.to, order.Note(map[cue]string{cueExtra: "add extra ", cueLight: "light "}[l.cue]+text+" on the side")
 		if l.cue == cueWith && from == l.from {
@@ -241,9 +246,23 @@ func (s *spotter) soldAs(food span) sale {
 	return sold
 }
 
+// soldAsSide reports the "sausage" that is "Sausage Links" among the sides.
+func (s *spotter) soldAsSide(food span) bool {
+	return some(s.matches, func(m retrieval.Match) bool {
+		return m.Start == food.from && m.End == food.to && m.Misheard == 0 && m.Missing <= 0.5 && some(m.Entries, func(e retrieval.Entry) bool {
+			return e.Item != nil && isSide(e.Item) && s.names[e.Item][0] == english.Stem(s.word(food.from)) && s.book.Food(onlyLast(s.names[e.Item])) == 0
+		})
+	})
+}
+
+func isSide(item *menu.Item) bool { return slices.Contains(stems(item.Category), "side") }
+
 // ordersItem reports that to ask for a food is to order an item, which has a
 // price. A dish that is named for a topping costs too much to be that topping.
 func (s *spotter) ordersItem(food span, class linenote.Class, sold sale, kinds linenote.Class) bool {
+	if sold == soldAsKind && staples.has(s.words(food)) {
+		return false // Mustard is not the honey mustard.
+	}
 	if sold != soldAsItem || !class.Is(linenote.Garnish|linenote.Costly) {
 		return sold == soldAsItem || sold == soldAsKind && class.Is(kinds|linenote.Described)
 	}

@@ -124,7 +124,7 @@ func (s *spotter) isManner(h hit) bool {
 	}
 	named := s.itemsBeside(h.span)
 	switch word := s.word(h.from); {
-	case h.to == h.from+1 && s.namesSibling(word, named):
+	case h.to == h.from+1 && (s.namesSibling(word, named) || s.word(h.from-1) == "piece" && s.nameBeginsAt(h.from)):
 		return false
 	case h.detail == "medium" && some(named, func(i *menu.Item) bool { return some(i.Groups, sizes) }),
 		h.detail == "plain" && some(named, func(i *menu.Item) bool { return len(i.Includes) > 0 }):

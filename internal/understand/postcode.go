@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"voiced/internal/english"
+	"voiced/order"
 )
 
 // postcodeShapes are the forms of a postcode: A is a letter and 9 a digit.
@@ -171,4 +172,25 @@ func (t *turn) postcodeAt(at int) (code string, end int, begun bool) {
 		}
 	}
 	return "", at, begun
+}
+
+// takeLonePostcode takes a turn that is only a postcode, though none was asked for. It does not turn a pickup into a delivery.
+func (h *handover) takeLonePostcode() {
+	const shortest, longest = 5, 8 // More digits may be a phone number.
+	at := 0
+	for addressLinks.has(h.word(at)) && h.word(at) != "number" {
+		at++
+	}
+	if len(h.taken) > 0 || h.count(at) < 0 && !h.joinedAt(at+1) || h.asked(order.AskPhone, order.AskTicket, order.AskName, order.AskTexts) {
+		return
+	}
+	code, end, _ := h.postcodeAt(at)
+	if len(code) < shortest || len(code) > longest || !every(h.tokens[end:], func(tok english.Token) bool { return addressLinks.has(tok.Text) }) {
+		return
+	}
+	kind := order.IntentUnclear
+	if h.delivers() || h.asked(order.AskPickup, order.AskAddress) {
+		kind = order.IntentPostcode
+	}
+	h.take(span{0, len(h.tokens)}, saying(kind, code))
 }

@@ -73,6 +73,7 @@ func (r *reader) begin() {
 	}
 	if rows := r.withIDs(r.Asked.Line); r.asked(order.AskChoice) && len(rows) > 0 {
 		r.scope, r.pool, r.under = rows, rows[0], r.Asked.Path
+		r.followLastOrdered()
 	}
 	r.restating = r.asked(order.AskConfirm, order.AskChange)
 	r.correcting = len(r.chunks) > 1 && lastOf(r.chunks).is(cueRepair) // "Diet, sorry."

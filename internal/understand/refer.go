@@ -19,10 +19,13 @@ func (r *reader) named(c *chunk) []*row {
 	if len(exact) > 0 && c.wholeItem() && !labelled(c.items[0].entry.Category, words) {
 		return exact
 	}
+	byName := some(r.live(), func(w *row) bool { return c.namesItem(w.line().SKU) })
 	return keep(r.live(), func(w *row) bool {
 		item := r.item(w)
+		// Not everything under "Noodles & Rice" is rice.
+		mixed := byName && slices.Contains(english.Words(item.Category), "and")
 		compound := len(words) == 1 && some(r.names[item], func(stem string) bool { return endsWith(stem, words[0]) })
-		return c.namesItem(item.SKU) || labelled(item.Category, words) || compound
+		return c.namesItem(item.SKU) || !mixed && labelled(item.Category, words) || compound
 	})
 }
 

@@ -41,7 +41,7 @@ func contexts() []understand.Context {
 func check(t rapid.TB, p *understand.Parser, m *menu.Menu, words string, at int) {
 	c := contexts()[at]
 	intents := p.Parse(words, c)
-	p.Weigh(words, c)
+	p.WeighAndParse(words, c)
 	if (len(intents) == 0) != (strings.TrimSpace(words) == "") {
 		t.Fatalf("%q gave %d intents", words, len(intents))
 	}

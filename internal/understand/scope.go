@@ -109,6 +109,11 @@ func (r *reader) flush() {
 // ownersOf finds the rows that a wish is for: those in scope, or else the likeliest that can take it.
 func (r *reader) ownersOf(x wish) []*row {
 	rows := r.taking(r.inScope(), x)
+	if w := r.current(); w != nil && w.accompanies && x.isNote() && r.isCondiment(r.item(w)) { // "A kebab with chili sauce, no salad."
+		if dishes := r.taking(keep(r.live(), func(w *row) bool { return w.fresh && !w.accompanies }), x); len(dishes) > 0 {
+			return onlyLast(dishes)
+		}
+	}
 	if r.pointed {
 		if len(rows) == 0 && r.vague {
 			return onlyLast(r.taking(r.withIDs(r.Focus...), x))

@@ -67,6 +67,16 @@ func (l *lattice) addKin(c *chunk) {
 			}
 		}
 	}
+	if stem == "small" || stem == "medium" || stem == "large" {
+		for _, g := range l.menu.Groups {
+			if !l.inPlay[g] || offers(menu.Groups{g}, c.options) {
+				continue
+			}
+			if o := sizeByRank(g, stem); o != nil {
+				c.options = append(c.options, fit[*menu.Option]{o, &retrieval.Match{Reworded: true}})
+			}
+		}
+	}
 	if len(c.items) == 0 || c.items[0].whole() || c.items[0].Misheard > 0 {
 		return
 	}
@@ -130,7 +140,7 @@ func (l *lattice) shortNames(path []chunk) []chunk {
 		switch {
 		case next.runsOn(cueCombo) && len(l.matches[both]) > 0:
 			path = slices.Replace(path, i, i+2, l.spellOut(chunk{span: both, cue: cueMenu, cost: c.cost + next.cost}))
-		case c.is(cuePraise) && i > 0 && path[i-1].is(cueA, cueNumber, cueThe) && len(c.options) == 0 &&
+		case c.is(cuePraise) && i > 0 && (path[i-1].is(cueA, cueNumber, cueThe) || path[i-1].isSize() && !c.paused()) && len(c.options) == 0 &&
 			!next.runsOn(cueMenu, cueSize, cueUnknown, cuePraise, cueKind, cueOrdinary, cueExtra, cuePortion) && !next.onlyItem():
 			c.cue = cueMenu
 		}

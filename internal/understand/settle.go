@@ -39,6 +39,7 @@ func (r *reader) unplaced(w *row, x wish) {
 		r.report(order.IntentUnclear, x.span)
 	case len(w.lines) > 1 && len(named) > 0 && !x.negative(): // "A milk, small."
 		w.lines = named
+	case !x.without && x.amount == "" && shared(said, r.names[item]) == len(said): // Its name says that it has it.
 	case len(variants) > 0 && !x.negative() && (x.isSize() || x.firm || w.unnamed): // It is another item's name that differs so.
 		line := w.line()
 		w.lines = nil
@@ -46,7 +47,6 @@ func (r *reader) unplaced(w *row, x wish) {
 			w.lines = append(w.lines, r.moved(line, f.entry))
 		}
 	case oneSize, x.is(cuePlain, cueEverything):
-	case !x.without && x.amount == "" && shared(said, r.names[item]) == len(said): // Its name says that it has it.
 	case makesNote:
 		r.grant(w, noted)
 	case x.is(cueMenu, cueSize) && x.wholeOption() && x.options[0].Misheard == 0 && item.Groups.Option(x.options[0].entry.ID) == nil:

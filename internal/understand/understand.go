@@ -150,8 +150,12 @@ func (t *turn) parse() ([]order.Intent, *reader) {
 	t.mendCodes()
 	t.mendNone()
 	t.mendNumbers()
+	t.mendWeights()
+	t.mendTwice()
 	t.mendCues()
-	t.mendBig()
+	t.mendSizes()
+	t.mendFootlong()
+	t.mendEverything()
 	best := t.bestReading()
 	intents := best.conclude()
 	if len(intents) == 1 && intents[0].Kind == order.IntentUnclear && t.soundsDone() {

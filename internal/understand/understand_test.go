@@ -74,7 +74,7 @@ func play(t *testing.T, command string, m *menu.Menu, agent *dialog.Agent, turns
 		if command == "weigh" && i == len(turns)-1 {
 			s := call.State()
 			c := understand.Context{Cart: s.Cart, Focus: s.Focus, Asked: s.Asked, Mentioned: s.Mentioned}
-			return []string{"open", "complete", "unfinished", "backchannel", "unplaced"}[understand.New(m).Weigh(words, c)]
+			return showWeight(understand.New(m), words, c)
 		}
 		if err := call.Say(t.Context(), words); err != nil {
 			t.Fatal(err)
@@ -88,6 +88,11 @@ func play(t *testing.T, command string, m *menu.Menu, agent *dialog.Agent, turns
 		}
 	}
 	return strings.TrimSpace(strings.Join(parts, " "))
+}
+
+func showWeight(p *understand.Parser, words string, c understand.Context) string {
+	weight, _ := p.WeighAndParse(words, c)
+	return []string{"open", "complete", "unfinished", "backchannel", "unplaced"}[weight]
 }
 
 // showRecord shows a turn's intents other than edits, and what the machine's guard refused.

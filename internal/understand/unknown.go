@@ -33,7 +33,7 @@ func (r *reader) followUnknown(c chunk) {
 	case r.verb == cueRemove:
 		r.report(order.IntentNotInCart, s)
 	case r.lost && r.link != cueAnd:
-	case wanted || before.is(cueAnd) && r.understood:
+	case c.word == unknownCode, wanted || before.is(cueAnd) && r.understood:
 		r.swap, r.replacing = nil, false
 		r.report(order.IntentOffMenu, s)
 	default:
@@ -122,6 +122,9 @@ func (r *reader) strange(m *mention, best fit[*menu.Item]) (span, bool) {
 	if v := m.vessel; v != nil && english.Stem(v.word) == "slice" && len(v.items)+len(v.options) == 0 && some(best.entry.Groups, sizes) {
 		s.from = v.from // It is sold whole.
 	}
+	if kind := r.chunk(m.next - 1); kind.span != m.head.span && best.Headless && r.isOtherKind(kind, best.entry) {
+		return span{s.from, kind.to}, true
+	}
 	next := r.chunk(m.next)
 	ends := !r.chunk(m.next+1).runsOn(cueMenu, cueUnknown, cueKind, cueA, cueSome, cueLight, cueExtra)
 	if next.runsOn(cueUnknown) && next.from == s.to && (!best.whole() || ends && !m.several() && len(m.wishes) == 0) {
@@ -129,6 +132,13 @@ func (r *reader) strange(m *mention, best fit[*menu.Item]) (span, bool) {
 		r.at++
 	}
 	return s, s != m.head.span
+}
+
+// isOtherKind reports the "burrito" of "a steak burrito", where burritos are sold and the steak is none.
+func (r *reader) isOtherKind(kind chunk, item *menu.Item) bool {
+	words := r.stemsOf(kind.span)
+	return some(kind.items, func(f fit[*menu.Item]) bool { return !f.Headless && labelled(f.entry.Category, words) }) &&
+		!kind.namesItem(item.SKU) && !labelled(item.Category, words)
 }
 
 // missing reports a mention of something that the cart lacks.

@@ -27,13 +27,7 @@ const (
 // longestBackchannel is in words.
 const longestBackchannel = 3
 
-// Weigh says how finished the words sound. They may be a partial transcript.
-func (p *Parser) Weigh(words string, c Context) Completeness {
-	weight, _ := p.WeighAndParse(words, c)
-	return weight
-}
-
-// WeighAndParse is Weigh and Parse for the price of one.
+// WeighAndParse is Parse, and also says how finished the words sound. They may be a partial transcript.
 func (p *Parser) WeighAndParse(words string, c Context) (Completeness, []order.Intent) {
 	if tooLong(words) {
 		return Complete, p.Parse(words, c)

@@ -31,6 +31,8 @@ type timePhrase struct {
 	half dayHalf
 	// link is the word that led to the clock or the day, such as "at".
 	link string
+	// dated is true if the day is a date, and loose if that may be the place of a line: "the second".
+	dated, loose bool
 }
 
 // takeTime takes out the time that the order is wanted for. Of several, the last that is not denied stands.
@@ -71,11 +73,11 @@ func (h *handover) mayBeginTime(at int) bool {
 	case "in", "within", "half", "quarter", "noon", "midday", "midnight", "on", "this", "next", "an":
 		return true
 	case "a":
-		return h.word(at+1) == "quarter" || h.asked(order.AskTime, order.AskLater) || len(h.phrases) > 0
+		return h.word(at+1) == "quarter" || h.mayBeginDate(at) || h.asked(order.AskTime, order.AskLater) || len(h.phrases) > 0
 	default:
 		_, phrase := h.phraseAt(at, "time")
 		_, rough := roughHour(word)
-		return phrase || rough || '0' <= word[0] && word[0] <= '9' || timeLinks.has(word) || isDay(word)
+		return phrase || rough || '0' <= word[0] && word[0] <= '9' || timeLinks.has(word) || isDay(word) || h.mayBeginDate(at)
 	}
 }
 
@@ -109,7 +111,7 @@ func (h *handover) timeAt(from int) timePhrase {
 		if end == at {
 			break
 		}
-		if p.to = end; p.link == "" {
+		if p.to = end; p.link == "" || p.end == end && (link == "at" || link == "by") {
 			p.link = link
 		}
 	}
@@ -119,6 +121,10 @@ func (h *handover) timeAt(from int) timePhrase {
 // timePart reads one part of a time into p, and returns its end.
 func (h *handover) timePart(p *timePhrase, at int, link string) int {
 	word := h.word(at)
+	if d, ok := h.dateAt(at); ok && !p.dated {
+		p.when.Day, p.dated, p.loose = d.day, true, d.loose
+		return d.end
+	}
 	if end := h.dayPart(p, at); end > at {
 		return end
 	}
@@ -233,7 +239,7 @@ func (h *handover) isTime(p timePhrase) bool {
 	if !p.plain && !h.ends(p.to) || !h.meant(p.from) || h.inMenuName(p.to-1) {
 		return false
 	}
-	if h.isDigits(p) {
+	if h.isDigits(p) || p.loose && !p.when.Timed && !h.asked(order.AskTime, order.AskLater) && !h.isTaken(p.from-1) {
 		return false
 	}
 	clause := span{h.clauseStart(p.from), p.from}
@@ -275,6 +281,9 @@ func (h *handover) isTime(p timePhrase) bool {
 // namesOrdersDay reports the day of "two pizzas tomorrow". A bare "Sunday" may be a sundae.
 func (h *handover) namesOrdersDay(p timePhrase, before span) bool {
 	weekday := p.when.Day != "" && p.when.Day != "today" && h.word(p.from) == "on"
+	if p.dated {
+		return h.word(p.from) == "on" && len(h.menuNames(before)) > 0
+	}
 	return (weekday || p.when.Day == "tomorrow") && some(h.menuNames(before), func(m retrieval.Match) bool { return !weekday || m.End == p.from })
 }
 
@@ -299,7 +308,7 @@ func (h *handover) soundsLikeTime(p timePhrase, beside bool) bool {
 		if p.when.Day == "today" {
 			return h.Early && p.half > morning && (beside || p.link == "for")
 		}
-		return beside || p.link == "for" || p.when.Day == "tomorrow" && h.opens(p.from) && h.breaksAt(p.to)
+		return beside || p.link == "for" || (p.dated || p.when.Day == "tomorrow") && h.opens(p.from) && h.breaksAt(p.to)
 	case p.when.Day != "" || p.half != 0: // But not "dinner for four tonight".
 		return beside || !p.bare || p.link != "for" || p.when.Day != "today"
 	case h.asked(order.AskPhone, order.AskTicket):
@@ -309,7 +318,7 @@ func (h *handover) soundsLikeTime(p timePhrase, beside bool) bool {
 	case p.bare:
 		return beside && p.link != "" && p.hour <= 12 || p.link == "around" && !h.asked(order.AskChoice)
 	}
-	return beside || p.link != "" && p.minute%5 == 0 || p.minute%15 == 0 && h.asked(order.AskConfirm, order.AskChange, order.AskHandover, order.AskAfter)
+	return beside || (p.link != "" || h.Due.Timed) && p.minute%5 == 0 || p.minute%15 == 0 && h.asked(order.AskConfirm, order.AskChange, order.AskHandover, order.AskAfter)
 }
 
 // resolved applies the half of the day to the clock.

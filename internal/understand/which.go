@@ -24,6 +24,9 @@ func (t *turn) takePick() {
 	}
 	s, chosen := t.pickAddOrSwap()
 	if chosen == nil {
+		s, chosen = t.pickByQuantity()
+	}
+	if chosen == nil {
 		s, chosen = t.pickByNote()
 	}
 	if chosen == nil {
@@ -177,6 +180,9 @@ func (t *turn) refusedAt(at int) bool {
 func (t *turn) choosesNothing(s span) bool {
 	if !t.offersItems() {
 		return false
+	}
+	if t.count(s.from-1) > 0 && (pieceWords.has(t.word(s.from)) || sizeWords.has(t.word(s.from))) && !distinctive(t.tokens[s.from]) {
+		return true // "Ten piece", after an offer of six.
 	}
 	if from := t.clauseStart(s.from); from < s.from && slices.Contains([]string{"how", "what", "does", "is", "are"}, t.word(from)) && t.word(from+1) != "about" {
 		return true
