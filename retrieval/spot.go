@@ -137,7 +137,7 @@ var denials = []string{"no", "non", "not", "without", "free"}
 func (s *spotter) record(n *name, t trail) {
 	unsaid := n.needed &^ t.said
 	loneNumber := t.said == 1 && isNumber(n.stems[0])
-	if t.dangling && !loneNumber || !t.anchored || t.said&n.needed == 0 && t.guesses > 0 {
+	if t.dangling && !loneNumber || !t.anchored || t.said&n.needed == 0 && (t.guesses > 0 || slices.Contains(n.words, "instead")) {
 		return
 	}
 	// A synonym counts if it was said, and with the word for the kind of thing: "vegetarian" alone names no dish.

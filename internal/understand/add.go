@@ -13,6 +13,10 @@ import (
 // add puts a mention's item in the draft, and returns its row, or nil if the menu lacks it.
 func (r *reader) add(m *mention) *row {
 	fits, wishes, hints := r.narrowed(m)
+	if w, next := r.current(), r.chunk(m.next); w != nil && next.word == "1" && !next.paused() && r.at == m.next && m.marked(cueA) &&
+		!m.head.wholeItem() && r.chunk(m.next+1).is(cueEdge, cueChat, cueAnd) && len(r.variants(w, *m.head)) > 0 { // "And a chicken one."
+		fits, r.at = r.variants(w, *m.head), r.at+1
+	}
 	sure := len(wishes)+len(hints) < len(m.wishes)+len(m.hints) || m.vessel != nil && m.vessel.namesItem(fits[0].entry.SKU)
 	fits = prefer(fits, func(f fit[*menu.Item]) bool { return !f.Headless })
 	if asked := keep(fits, func(f fit[*menu.Item]) bool { return slices.Contains(r.mentioned, f.entry.SKU) }); len(asked) > 0 {

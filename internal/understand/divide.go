@@ -78,6 +78,11 @@ func (r *reader) partsAddUp(m *mention, pool *row) bool {
 
 // kindsOf returns those of a mention's items that are a row's item or a kind of it: a garden pizza is a pizza.
 func (r *reader) kindsOf(w *row, m *mention) []*menu.Item {
+	if len(w.lines) == 1 && !m.head.wholeItem() { // "Two kormas, one chicken and one lamb."
+		if item := r.itemNamed(slices.Concat(r.names[r.item(w)], r.stemsOf(m.head.span))); item != nil {
+			return []*menu.Item{item}
+		}
+	}
 	return keep(r.candidates(m), func(item *menu.Item) bool {
 		return some(w.lines, func(l order.Line) bool {
 			own := r.menu.Item(l.SKU)

@@ -70,7 +70,11 @@ func (r *reader) justThat(m *mention, rows []*row) {
 		r.grant(w, single) // "Actually, just the burger", and not its combo.
 		return
 	}
-	if len(rows) >= len(r.live()) || !m.marked(cueThe) || m.quantity != 0 || !r.chunk(m.next).is(cueEdge, cueChat, cueDone) {
+	next := m.next
+	if r.chunk(next).word == "then" {
+		next, rethought = next+1, true
+	}
+	if len(rows) >= len(r.live()) || !m.marked(cueThe) || m.quantity != 0 || !r.chunk(next).is(cueEdge, cueChat, cueDone) {
 		return
 	}
 	if rethought || r.verb == cueWant || r.asked(order.AskConfirm, order.AskChange) {

@@ -113,6 +113,10 @@ func (l *lattice) addMatch(m *retrieval.Match) {
 	if m.Misheard > 0 && len(words) > 1 && denials.has(words[0].Text) && m.Entries[0].Item != nil {
 		return // "Not pastrami" is never hot pastrami.
 	}
+	if m.Reordered && m.Entries[0].Item != nil && (m.Misheard > 0 && english.Ordinary(lastOf(words).Text) ||
+		m.Missing > 0 && some(words[1:], func(t english.Token) bool { return t.Pause != english.NoPause }) && l.wholeBefore(m)) {
+		return // "Chips, salt and vinegar" is not the salt and pepper chips.
+	}
 	l.matches[s] = append(l.matches[s], m)
 	cost := costName + flaws(m)
 	switch asked, busy := l.use(m); {
@@ -146,6 +150,17 @@ func (l *lattice) addMatch(m *retrieval.Match) {
 	} else {
 		l.edges[s.from][at].cost = min(l.edges[s.from][at].cost, cost)
 	}
+}
+
+// wholeBefore reports a match whose words before a pause are the whole name of an item.
+func (l *lattice) wholeBefore(m *retrieval.Match) bool {
+	to := m.Start + 1
+	for !l.breaksAt(to) {
+		to++
+	}
+	return some(l.menuNames(span{m.Start, to}), func(o retrieval.Match) bool {
+		return o.Start == m.Start && o.End == to && o.Missing == 0 && o.Entries[0].Item != nil
+	})
 }
 
 // distinctive reports a word that is enough to stand for a longer name.

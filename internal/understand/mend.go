@@ -11,6 +11,20 @@ import (
 	"voiced/retrieval"
 )
 
+// mend puts the words as the menu and the grammar have them.
+func (t *turn) mend() {
+	t.mendCodes()
+	t.mendNone()
+	t.mendNumbers()
+	t.mendWeights()
+	t.mendTwice()
+	t.mendCues()
+	t.mendSizes()
+	t.mendCourse()
+	t.mendFootlong()
+	t.mendEverything()
+}
+
 // soundsLikeNumber holds the words that a recogniser writes for a quantity.
 var soundsLikeNumber = map[string]int{"to": 2, "too": 2, "for": 4, "fore": 4, "won": 1, "ate": 8, "tree": 3, "free": 3}
 
@@ -97,6 +111,18 @@ func (t *turn) mendSizes() {
 			return (m.Start == i+1 || m.Start == i+3 && t.word(i+2) == "of") && some(m.Entries, comesSo)
 		})) {
 			t.tokens[i].Text = size
+		}
+	}
+}
+
+// mendCourse reads "the chicken tikka as a main" as "Chicken Tikka (Main)".
+func (t *turn) mendCourse() {
+	for at := 1; at+2 < len(t.tokens); at++ {
+		if course := t.word(at + 2); t.word(at) != "as" || t.word(at+1) != "a" || course != "main" && course != "starter" {
+			continue
+		}
+		if some(t.index.Spot([]string{t.word(at - 1), t.word(at + 2)}), func(m retrieval.Match) bool { return m.End-m.Start == 2 && m.Misheard == 0 }) {
+			t.tokens = slices.Delete(t.tokens, at, at+2)
 		}
 	}
 }

@@ -172,3 +172,39 @@ func (t *turn) offersItems() bool {
 	first, second := readings[0].Lines, readings[1].Lines
 	return t.sameTargets() && len(first) == 1 && len(second) == 1 && first[0].SKU != second[0].SKU
 }
+
+// pickSeveral reads "one cheese and two pepperoni" as the answer to "which pizza?", and reports whether the turn was such.
+func (t *turn) pickSeveral() bool {
+	if !t.offersItems() || len(t.Asked.Readings) < 2 || t.Asked.Readings[0].Target != 0 {
+		return false
+	}
+	counts := func(tok english.Token) bool { return tok.Number > 0 || tok.Text == "a" || tok.Text == "an" }
+	var all []order.Edit
+	for from := slices.IndexFunc(t.tokens, counts); from >= 0 && from < len(t.tokens); {
+		to := from + 1
+		for to < len(t.tokens) && !counts(t.tokens[to]) {
+			to++
+		}
+		part := *t
+		part.tokens = t.tokens[from+1 : to]
+		s, chosen := part.pickByWords()
+		if wider, other := part.pickOutside(); wider.to-wider.from > s.to-s.from {
+			s, chosen = wider, other
+		}
+		idle := func(tok english.Token) bool { return tok.Text == "and" || courtesies.has(tok.Text) }
+		if len(chosen) != 1 || len(chosen[0].Lines) != 1 || s.from > 0 || !every(part.tokens[s.to:], idle) {
+			return false
+		}
+		line := chosen[0].Lines[0].Clone()
+		line.Quantity = max(1, t.tokens[from].Number)
+		all, from = append(all, order.Edit{Lines: []order.Line{line}}), to
+	}
+	lead := t.tokens[:max(0, slices.IndexFunc(t.tokens, counts))]
+	if len(all) < 2 || some(lead, func(tok english.Token) bool {
+		return distinctive(tok) || denials.has(tok.Text) || questionWords.has(tok.Text) && tok.Text != "do"
+	}) {
+		return false
+	}
+	t.picked, t.pickedAll, t.tokens = all, true, []english.Token{{Text: pickedWord, Number: -1}}
+	return true
+}

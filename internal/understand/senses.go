@@ -24,9 +24,12 @@ func (l *lattice) spellOut(c chunk) chunk {
 	}
 	slices.SortStableFunc(matches, func(a, b *retrieval.Match) int { return cmp.Compare(flaws(a), flaws(b)) })
 	seen := map[retrieval.Entry]bool{}
+	plainly := !c.oneWord() && some(matches, func(m *retrieval.Match) bool {
+		return m.Misheard == 0 && !m.Reordered && m.Missing < 0.4 && m.Entries[0].Item != nil
+	})
 	for _, m := range matches {
 		// A guess at the sounds is no rival to words that are on the menu as they stand.
-		if m.Misheard > 0 && (c.cue != cueMenu || matches[0].Misheard == 0 && (m.Misheard > 0.1 || m.Missing > 0)) {
+		if m.Misheard > 0 && (c.cue != cueMenu || plainly && m.Entries[0].Item != nil || matches[0].Misheard == 0 && (m.Misheard > 0.1 || m.Missing > 0)) {
 			continue
 		}
 		for _, e := range m.Entries {

@@ -22,6 +22,9 @@ func (t *turn) takePick() {
 	}) {
 		return
 	}
+	if t.pickSeveral() {
+		return
+	}
 	s, chosen := t.pickAddOrSwap()
 	if chosen == nil {
 		s, chosen = t.pickByQuantity()
