@@ -40,7 +40,7 @@ const (
 
 // headings are folded, and the best for a role comes first.
 var headings = [roles][]string{
-	colName: phrases("english name, name en, item name, itemname, dish name, product name, menu item, menu item name, food name, name, dish, dishes, item, items, product, products, food, food item, title, meal, drink, menuitem, " +
+	colName: phrases("english name, name en, item name, itemname, dish name, product name, menu item, menu item name, food name, name, dish, dishes, item, items, product, products, food, food item, title, meal, drink, beverage, menuitem, " +
 		"navn, namn, naam, nom, nombre, nome, nazwa, nazev, nimi, gericht, speise, bezeichnung, artikelname, artikel, produkt, plat, produit, article, designation, libelle, plato, platillo, producto, " +
 		"articulo, piatto, prodotto, prato, produto, gerecht, ret, rett, ratt, vare, danie, urun, urun adi, nama, ten mon, название, наименование, блюдо, 品名, 菜名, 名称, 商品名, 메뉴"),
 	colCategory: phrases("category, category name, categories, reporting category, menu category, item category, section, menu section, course, menu group, group, department, dept, cat, type, " +
@@ -70,9 +70,9 @@ var headings = [roles][]string{
 
 var (
 	priceWord = regexp.MustCompile(`(?:^| )(?:prices?|(?:unit|item|base)price|pris|(?:verkaufs|einzel)?preis|prix|precio|prezzo|preco|prijs|cena|hinta|fiyat|tarif|pvp|harga|gia|presyo|pret|ราคา|السعر|τιμη|ціна|價格|单价|值段|値段|цена|价格|価格|가격)(?: |$)`)
-	notPrice  = regexp.MustCompile(`\b(?:type|cost|custo|costo|coste|compra|achat|beli|wholesale|purchase|supplier|old|id|price unit|total|range|level|tier|rating|currency|date|buy|buying|hidden|override)\b`)
+	notPrice  = regexp.MustCompile(`\b(?:type|cost|custo|costo|coste|compra|achat|beli|ek|wholesale|purchase|supplier|old|id|price unit|total|range|level|tier|rating|currency|date|buy|buying|hidden|override)\b`)
 	// sidePrice heads a price that is not the everyday one, if another column has that.
-	sidePrice = regexp.MustCompile(`\b(?:sale|discount|discounted|promo|offer|special|original|compare|member|happy hour|previous|competitor|suggested|cents)\b`)
+	sidePrice = regexp.MustCompile(`\b(?:sale|discount|discounted|promo|offer|special|original|compare|member|happy hour|previous|competitor|suggested|cents|options?|modifiers?|add ?ons?|toppings?)\b`)
 	// minorUnits heads prices such as 1250 for 12.50.
 	minorUnits = regexp.MustCompile(`\b(?:cents?|pence|paise|centavos|minor)\b`)
 	// looseWord heads prices only where no column is called a price.
@@ -128,7 +128,10 @@ func (c *columns) listsModifiers() bool {
 	return c.at[colSetName] >= 0 && c.at[colModifier] >= 0 && len(c.prices) > 0
 }
 
-const maxColumns = 1000
+const (
+	maxColumns = 1000
+	maxGuesses = 20
+)
 
 func (r *reader) columnsOf(header sheet.Row) *columns {
 	c := &columns{header: header}
@@ -244,7 +247,7 @@ func (c *columns) findNames(stems []string) {
 		}
 	}
 	if c.called = len(c.names); c.called > 0 || !wordy { // "Our menu, Prices as of this spring" is a title.
-		c.names = append(c.names, spare...)
+		c.names = append(c.names, spare[:min(len(spare), maxGuesses)]...)
 	}
 	if c.at[colDescription] >= 0 {
 		c.names = append(c.names, c.at[colDescription])
@@ -254,4 +257,4 @@ func (c *columns) findNames(stems []string) {
 	}
 }
 
-var priceInHeading = regexp.MustCompile(`(?i)prices?|preis|prix|precio|prezzo|prijs|pris|\p{Sc}|\([A-Z]{3}\)$`)
+var priceInHeading = regexp.MustCompile(`(?i)prices?|preis|prix|precio|prezzo|prijs|pris|\p{Sc}|\((?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|rs\.?|kr\.?|rm)\)$`)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"voiced/internal/sheet"
 )
@@ -14,21 +15,25 @@ import (
 const sampleRows = 500
 
 var (
-	// machineText is an id, a slug, a link, a date or a flag.
-	machineText = regexp.MustCompile(`(?i)^(?:\S*(?:_|://|\d.*\d)\S*|\S+\.(?:jpe?g|png|webp)|\d{4}-\d\d-\d\d.*|yes|no|true|false|null)$`)
+	// machineText is an id, a link, a date or a tick.
+	machineText = regexp.MustCompile(`(?i)^(?:\S*(?:://|\d.*\d)\S*|\S+\.(?:jpe?g|png|webp)|\d{4}-\d\d-\d\d.*|[xyn]|yes|no|true|false|null)$`)
 	moneyLike   = regexp.MustCompile(`\p{Sc}|[.,]\d\d$`)
 )
 
+func mayBeName(cell string) bool {
+	return utf8.RuneCountInString(cell) <= maxName && strings.ContainsFunc(cell, unicode.IsLetter) &&
+		!menuNumber.MatchString(cell) && !machineText.MatchString(cell) && !wholeSize.MatchString(cell)
+}
+
 // variety counts the different names in a column. It is zero if most of its cells are no names.
 func variety(rows []sheet.Row, at int) (names, filled int) {
-	const longest = 100
 	seen, others := map[string]bool{}, 0
 	for _, line := range rows {
 		cell := line.Cell(at)
 		if cell == "" {
 			continue
 		}
-		if filled++; len(cell) > longest || !strings.ContainsFunc(cell, unicode.IsLetter) || menuNumber.MatchString(cell) || machineText.MatchString(cell) {
+		if filled++; !mayBeName(cell) {
 			others++
 		} else {
 			seen[cell] = true

@@ -22,19 +22,20 @@ var (
 	scientific  = regexp.MustCompile(`^\d(?:\.\d{1,20})?[eE][+-]\d\d?$`)
 	floatNoise  = regexp.MustCompile(`^\d{1,9}[.,]\d\d(?:0000|9999)\d{1,20}$`)
 	headerSign  = regexp.MustCompile(`\p{Sc}|\pL+`)
-	each        = regexp.MustCompile(`(?i) ?/? ?(?:ea\.?|each|per (?:piece|item|order|portion))$`)
+	each        = regexp.MustCompile(`(?i)^price: ?| ?/? ?(?:ea\.?|each|per (?:piece|item|order|portion))$`)
 	byWeight    = regexp.MustCompile(`(?i)\d.*(?:/|per|a) ?(?:\d+ ?)?(?:lbs?|pound|kg|kilo|g|oz|ounce)\.?$`)
 	signAsMark  = regexp.MustCompile(`^(\d+) ?€ ?(\d\d)$`)
 	// inThousands are currencies with decimals in which no dish costs as little as 25.
 	inThousands = strings.Fields("IDR COP NGN ARS HUF TZS LKR PKR KZT CRC")
-	unpriced    = phrases("variable, varies, market, market price, mkt price, mkt, mp, m p, ask, please ask, seasonal, tbd, tba, tbc, poa, sq, sold out")
+	unpriced    = phrases("variable, varies, market, market price, mkt price, mkt, mp, m p, ask, please ask, seasonal, tbd, tba, tbc, poa, sq, sold out, " +
+		"price varies, on request, price on request, ask for price, call for price")
 )
 
 // signs gives the currencies that a sign may stand for. A "?" first means that none is the obvious one.
 var signs = map[string][]string{
 	"$": strings.Fields("USD CAD AUD NZD MXN SGD HKD ARS CLP COP TWD BRL JMD TTD UYU DOP"),
 	"£": {"GBP", "EGP", "GIP"}, "p": {"GBP"}, "€": {"EUR"}, "euro": {"EUR"}, "euros": {"EUR"}, "₹": {"INR"}, "₩": {"KRW"}, "฿": {"THB"}, "₺": {"TRY"}, "tl": {"TRY"},
-	"₪": {"ILS"}, "₱": {"PHP"}, "₫": {"VND"}, "₽": {"RUB"}, "руб": {"RUB"}, "₦": {"NGN"}, "৳": {"BDT"}, "tk": {"BDT"}, "ksh": {"KES"}, "đ": {"VND"}, "₴": {"UAH"}, "грн": {"UAH"}, "lei": {"RON"}, "s/": {"PEN"}, "baht": {"THB"}, "บาท": {"THB"}, "nt$": {"TWD"},
+	"₪": {"ILS"}, "₱": {"PHP"}, "₫": {"VND"}, "₽": {"RUB"}, "руб": {"RUB"}, "₦": {"NGN"}, "r": {"ZAR"}, "₵": {"GHS"}, "gh₵": {"GHS"}, "৳": {"BDT"}, "tk": {"BDT"}, "ksh": {"KES"}, "đ": {"VND"}, "₴": {"UAH"}, "грн": {"UAH"}, "lei": {"RON"}, "s/": {"PEN"}, "baht": {"THB"}, "บาท": {"THB"}, "nt$": {"TWD"},
 	"zł": {"PLN"}, "kč": {"CZK"}, "円": {"JPY"}, "元": {"CNY", "TWD"}, "rm": {"MYR"}, "rp": {"IDR"},
 	"us$": {"USD"}, "c$": {"CAD"}, "ca$": {"CAD"}, "a$": {"AUD"}, "au$": {"AUD"}, "nz$": {"NZD"}, "r$": {"BRL"}, "s$": {"SGD"}, "hk$": {"HKD"}, "mx$": {"MXN"}, "fr": {"CHF"},
 	"kd": {"KWD"}, "bd": {"BHD"}, "jd": {"JOD"}, "ro": {"OMR"}, "dt": {"TND"}, "sr": {"SAR"}, "qr": {"QAR"}, "ft": {"HUF"}, "원": {"KRW"}, "yen": {"JPY"},
@@ -120,7 +121,7 @@ func (r *reader) price(rows []*row, tables []*table) ([]*row, error) {
 	for _, t := range tables {
 		for _, c := range t.sizes {
 			for _, word := range headerSign.FindAllString(t.header.Cell(c.at), -1) {
-				if currenciesOf(word) != nil && !strings.EqualFold(word, "all") && !strings.EqualFold(word, "cup") {
+				if currenciesOf(word) != nil && word != c.size && !strings.EqualFold(word, "all") && !strings.EqualFold(word, "cup") {
 					mentions = append(mentions, mention{t.place(t.header), word})
 				}
 			}

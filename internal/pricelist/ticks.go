@@ -50,6 +50,8 @@ func (r *reader) ticksOf(t *table) (all ticks) {
 		all.checked = all.checked || slices.ContainsFunc(t.rows, func(line sheet.Row) bool { return checkMark.MatchString(line.Cell(at)) })
 	}
 	if len(all.allergens) > 0 {
+		// The order of the columns does not change the menu.
+		slices.SortFunc(all.allergens, func(a, b tickColumn) int { return slices.Compare(a.names, b.names) })
 		var headings []string
 		for _, c := range all.allergens {
 			headings = append(headings, t.header.Cell(c.at))
