@@ -72,7 +72,7 @@ var (
 	priceWord = regexp.MustCompile(`(?:^| )(?:prices?|(?:unit|item|base)price|pris|(?:verkaufs|einzel)?preis|prix|precio|prezzo|preco|prijs|cena|hinta|fiyat|tarif|pvp|harga|gia|presyo|pret|ราคา|السعر|τιμη|ціна|價格|单价|值段|値段|цена|价格|価格|가격)(?: |$)`)
 	notPrice  = regexp.MustCompile(`\b(?:type|cost|custo|costo|coste|compra|achat|beli|ek|wholesale|purchase|supplier|old|id|price unit|total|range|level|tier|rating|currency|date|buy|buying|hidden|override)\b`)
 	// sidePrice heads a price that is not the everyday one, if another column has that.
-	sidePrice = regexp.MustCompile(`\b(?:sale|discount|discounted|promo|offer|special|original|compare|member|happy hour|previous|competitor|suggested|cents|options?|modifiers?|add ?ons?|toppings?)\b`)
+	sidePrice = regexp.MustCompile(`\b(?:sale|discount|discounted|promo|offer|special|original|compare|member|happy hour|previous|competitor|suggested|cents|options?|modifiers?|add ?ons?|toppings?|per (?:oz|lb|kg|gram|100))\b`)
 	// minorUnits heads prices such as 1250 for 12.50.
 	minorUnits = regexp.MustCompile(`\b(?:cents?|pence|paise|centavos|minor)\b`)
 	// looseWord heads prices only where no column is called a price.
@@ -257,4 +257,4 @@ func (c *columns) findNames(stems []string) {
 	}
 }
 
-var priceInHeading = regexp.MustCompile(`(?i)prices?|preis|prix|precio|prezzo|prijs|pris|\p{Sc}|\((?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|rs\.?|kr\.?|rm)\)$`)
+var priceInHeading = regexp.MustCompile(`(?i)^size|prices?|preis|prix|precio|prezzo|prijs|pris|\p{Sc}|\((?:[A-Z]{3}|[A-Z]{0,2}\p{Sc}|rs\.?|kr\.?|rm)\)$`)

@@ -17,6 +17,7 @@ const sampleRows = 500
 var (
 	// machineText is an id, a link, a date or a tick.
 	machineText = regexp.MustCompile(`(?i)^(?:\S*(?:://|\d.*\d)\S*|\S+\.(?:jpe?g|png|webp)|\d{4}-\d\d-\d\d.*|[xyn]|yes|no|true|false|null)$`)
+	kindHeading = regexp.MustCompile(`^(?:flavou?r|variety|filling|meat|style|option|choice)$`)
 	moneyLike   = regexp.MustCompile(`\p{Sc}|[.,]\d\d$`)
 )
 
@@ -48,6 +49,17 @@ func variety(rows []sheet.Row, at int) (names, filled int) {
 // chooseName settles by their cells which of the likely columns has the names, and reports whether any has.
 func (r *reader) chooseName(t *table) bool {
 	rows := slices.DeleteFunc(slices.Clone(t.rows[:min(len(t.rows), sampleRows)]), func(line sheet.Row) bool { return len(line.Filled()) < 2 })
+	priced := func(line sheet.Row) bool {
+		for at, cell := range line.Cells {
+			if t.hasPrices(at) && strings.ContainsFunc(cell, unicode.IsDigit) {
+				return true
+			}
+		}
+		return false
+	}
+	if t.called == 0 && !slices.ContainsFunc(rows, priced) { // a title, such as "Price list, Spring"
+		return false
+	}
 	varieties, filled := make([]int, len(t.names)), make([]int, len(t.names))
 	most, mostSpare := 0, 0 // the latter without the description
 	for i, at := range t.names {
@@ -62,6 +74,7 @@ func (r *reader) chooseName(t *table) bool {
 		outdone := i < t.called && slices.Max(varieties[i:t.called]) > 1 || most >= 5 && t.at[colSize] < 0
 		if i < t.called && (n > 1 || filled[i] == 0 || most == 0 || n == 1 && !outdone) {
 			t.nameFrom(at)
+			t.findSizes()
 			return true
 		}
 		if i < t.called && n == 0 && t.at[colNumber] < 0 {
@@ -74,6 +87,7 @@ func (r *reader) chooseName(t *table) bool {
 				t.doubt = fmt.Sprintf("the names are taken from the column %q: --name-column chooses another", heading)
 			}
 			t.nameFrom(at)
+			t.findSizes()
 			return true
 		}
 	}
@@ -85,21 +99,25 @@ func plainHeading(heading string) bool {
 	return heading != strings.ToLower(heading) && !strings.Contains(heading, "_") && !camelCase.MatchString(heading) && fold(heading) != "menu"
 }
 
-func (t *table) nameFrom(at int) {
-	for role := range t.at {
-		if t.at[role] == at {
-			t.at[role] = -1
+func (c *columns) nameFrom(at int) {
+	for role := range c.at {
+		if c.at[role] == at {
+			c.at[role] = -1
 		}
 	}
-	t.at[colName] = at
-	for other := range t.folded {
-		if len(t.sizes) == 0 && t.at[colSize] < 0 && !slices.Contains(t.at[:], other) && !t.hasPrices(other) && t.tellsSizesApart(other) {
-			t.at[colSize] = other
+	c.at[colName] = at
+}
+
+// findSizes looks for a column of sizes or flavours, if no heading names one.
+func (t *table) findSizes() {
+	for at := range t.folded {
+		if len(t.sizes) == 0 && t.at[colSize] < 0 && !slices.Contains(t.at[:], at) && !t.hasPrices(at) && t.tellsSizesApart(at) {
+			t.at[colSize] = at
 		}
 	}
 }
 
-// tellsSizesApart reports a column, under any heading, that gives one name two sizes.
+// tellsSizesApart reports a column, under any heading, that gives one name two sizes, or one of flavours that gives it two.
 func (t *table) tellsSizesApart(at int) bool {
 	first := map[string]string{}
 	for _, line := range t.rows[:min(len(t.rows), sampleRows)] {
@@ -107,7 +125,7 @@ func (t *table) tellsSizesApart(at int) bool {
 		if other, seen := first[name]; !seen {
 			first[name] = size
 		} else if name != "" && other != size {
-			return isSize(other) && isSize(size)
+			return isSize(other) && isSize(size) || kindHeading.MatchString(t.folded[at])
 		}
 	}
 	return false

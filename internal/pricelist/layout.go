@@ -59,7 +59,8 @@ func (t *table) followHeader(r *reader, line sheet.Row) (category string, ok boo
 		sizes = append([]sizeColumn{{at: at}}, sizes...)
 	}
 	if c.listsItems() && c.at[colName] == t.at[colName] && c.called > 0 {
-		t.columns, t.sizes = c, sizes
+		c.nameFrom(c.at[colName])
+		t.columns, c.sizes = c, sizes
 		return "", true
 	}
 	// Sizes alone, as under a merged "Price" or beside a category, leave the other columns as they are.

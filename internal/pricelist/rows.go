@@ -166,6 +166,7 @@ func (t *table) leftOut(line sheet.Row, name string, prices int) string {
 			}
 		}
 		off := slices.Contains(headings[colOff], strings.TrimPrefix(heading, "is ")) && slices.Contains(yes, fold(line.Cell(i)))
+		off = off || heading == "status" && slices.Contains(headings[colOff], fold(line.Cell(i)))
 		if off || (i == t.at[colOn] || i == t.enabled) && slices.Contains(no, fold(line.Cell(i))) {
 			return t.header.Cell(i) + " is " + line.Cell(i)
 		}

@@ -15,7 +15,7 @@ const (
 	measure    = `\d+(?:[.,]\d+)?[ -]?(?:inch(?:es)?|cm|ounces?|pounds?|(?:milli|centi)?lit(?:er|re)s?|grams?|pieces?|slices?)`
 	plainSizes = `extra large|x-?large|small|medium|large|regular|` + measure
 	// allSizes has words that are a size only when they are set apart: "Cup Noodles" is no size of noodles.
-	allSizes = plainSizes + `|med|[smlr]|xxl|half|full|whole|quarter|mini|kids?|personal|family|jumbo|single|double|cup|bowl|glass|bottle|pitcher|pint|quart|slice|short|tall|grande|venti|` +
+	allSizes = plainSizes + `|med|[smlr]|xxl|half|full|whole|quarter|mini|kids?|personal|family|jumbo|single|double|triple|cup|bowl|glass|bottle|pitcher|pint|quart|slice|short|tall|grande|venti|` +
 		`(?:half|full) (?:order|tray|portion|plate|rack|pan)|(?:half )?dozen|(?:family|party) size|klein|mittel|gro(?:ß|ss)|lille|mellem|stor|petite?|moyen(?:ne)?|grand|peque[ñn][oa]|chic[oa]|median[oa]|piccol[oa]|groot`
 )
 

@@ -43,6 +43,9 @@ func (r *reader) tablesOf(s sheet.Sheet, alone bool) []*table {
 		if first := r.headless(s.Name, s.Rows[:i]); first != nil && t.called == 0 {
 			return []*table{first, t}
 		}
+		if i > 0 && len(s.Rows[i-1].Filled()) == 1 && t.hasSections() { // The line above is the first of their names.
+			t.rows, i = s.Rows[i-1:], i-1
+		}
 		for _, above := range s.Rows[:i] {
 			r.warn(t.place(above), "%.60q is above the header, and was not read", strings.Join(above.Filled(), " "))
 		}
@@ -52,6 +55,17 @@ func (r *reader) tablesOf(s sheet.Sheet, alone bool) []*table {
 		return []*table{t}
 	}
 	return nil
+}
+
+// hasSections reports a list in which the header stands again under a category's name.
+func (t *table) hasSections() bool {
+	rows := t.rows[:min(len(t.rows), sampleRows)]
+	for i := 1; i < len(rows); i++ {
+		if len(rows[i-1].Filled()) == 1 && t.called > 0 && strings.EqualFold(rows[i].Cell(t.at[colName]), t.header.Cell(t.at[colName])) {
+			return true
+		}
+	}
+	return false
 }
 
 func newTable(name string, c *columns, rows []sheet.Row) *table {

@@ -49,6 +49,10 @@ var dumps = []fileCase{
 	{name: "a currency beside sizes", file: "Item,Small (GH₵),Large (GH₵)\nWaakye,25,40", want: "GHS waakye=Waakye 25.00 {size 1-1: Small+0 Large+1500}"},
 	{name: "the word price in a row", file: "Item,Price\nCrab,Price varies\nPho,Price: $9", want: "USD pho=Pho 9.00", says: `"Crab" is left out`},
 	{name: "names as slugs", file: "item,description,price\nonion_rings,Crisp and hot,4", want: "USD onion-rings=onion rings 4.00"},
+	{name: "flavours", file: "Product,Flavor,Price,Status\nBun,Lemon,3,\nBun,Plum,3,Active\nBun,Fig,3,Inactive", want: "USD bun=Bun 3.00 {kind 1-1: Lemon+0 Plum+0}", says: "Status is Inactive"},
+	{name: "a title that says price", file: "Price list,Spring\nTel,5550100\nDish,Course,Price\nPho,Soup,9", want: "USD pho=Pho [Soup] 9.00"},
+	{name: "a header for each section", file: "Burgers\nName,size_small_price,size_large_price\nPlain,6,8\nSides\nName,Price\nSlaw,3",
+		want: "USD plain=Plain [Burgers] 6.00 {size 1-1: small+0 large+200}; slaw=Slaw [Sides] 3.00"},
 
 	{name: "ticks", file: "Dish,Price,Gluten,contains_egg,Tree Nuts,Nut Free\nA,1,x,X,,\nB,1,,,,x\nC,1,,,may contain,\nD,1,x,?,,",
 		want: "USD a=A 1.00 <egg, gluten>; b=B 1.00; c=C 1.00 <tree nuts>; d=D 1.00", says: `row 5: "?" under egg`},
