@@ -148,6 +148,10 @@ func (r *reader) followLink(c chunk) {
 		}
 	case cueFor:
 		r.skipRecipient()
+	case cueTo:
+		if r.seekingTarget() && r.chunk(r.at-2).is(cueChange) && !r.understood { // "Can I switch to the salad?"
+			r.replacing = true
+		}
 	case cueBe:
 		// "The soup should be a salad."
 		r.replacing = r.replacing || r.pointed && !r.vague && !having.has(c.lastWord)

@@ -13,6 +13,9 @@ import (
 
 // mend puts the words as the menu and the grammar have them.
 func (t *turn) mend() {
+	t.mendPauses()
+	t.mendAfterthought()
+	t.mendCondition()
 	t.mendCodes()
 	t.mendNone()
 	t.mendNumbers()
@@ -74,6 +77,55 @@ func (t *turn) mendCues() {
 		here := min(i, 1)
 		if !some(t.index.Spot(near), func(m retrieval.Match) bool { return m.Start <= here && here < m.End && m.Misheard < 0.1 }) {
 			t.tokens[i].Text = weightyWords[at]
+		}
+	}
+}
+
+// mendPauses puts in the commas of "hold on, can you add…" and "no, add a…", without which they refuse what follows.
+func (t *turn) mendPauses() {
+	for at := 2; at < len(t.tokens); at++ {
+		word := t.word(at)
+		counts := t.count(at) > 0 || word == "a" || word == "an" || word == "another"
+		switch first, second := t.word(at-2), t.word(at-1); {
+		case first == "hold" && second == "on" && (counts || requests.has(word) || afterHoldOn.has(word)) && !moments.has(t.word(at+1)):
+			t.tokens[at].Pause = max(t.tokens[at].Pause, english.Comma)
+		case first == "no" && second == "add" && counts:
+			t.tokens[at-1].Pause = max(t.tokens[at-1].Pause, english.Comma)
+		}
+	}
+}
+
+// mendAfterthought reads "two colas, actually" as "actually, two colas", if the cart has a cola.
+func (t *turn) mendAfterthought() {
+	last := len(t.tokens) - 1
+	if t.word(last) != "actually" || last < 2 || len(t.Cart) == 0 || !t.inMenuName(last-1) && !distinctive(t.tokens[last-1]) || t.clauseStart(last-1) > 0 {
+		return
+	}
+	again := some(t.menuNames(span{0, last}), func(m retrieval.Match) bool {
+		return some(m.Entries, func(e retrieval.Entry) bool {
+			return e.Item != nil && some(t.Cart, func(l order.Entry) bool { return l.SKU == e.Item.SKU })
+		})
+	})
+	if again && (t.count(0) > 0 || t.word(0) == "just" || t.word(0) == "only") {
+		t.tokens = slices.Concat(t.tokens[last:], t.tokens[:last])
+	}
+}
+
+// mendCondition reads "if it has onions, leave them off" as "no onions". Otherwise "them" could be the items.
+func (t *turn) mendCondition() {
+	for at, tok := range t.tokens {
+		if tok.Text != "if" {
+			continue
+		}
+		h, ok := t.signalAt(at, "if_it_has")
+		if !ok {
+			continue
+		}
+		for to := h.to + 1; to <= min(h.to+longestName, len(t.tokens)-1); to++ {
+			if off, ok := t.signalAt(to, "leave_it_off"); ok {
+				t.reword(span{h.from, off.to}, "no "+t.text(span{h.to, to}))
+				return
+			}
 		}
 	}
 }

@@ -112,6 +112,17 @@ func (r *reader) unwanted(m *mention) bool {
 	return r.negated && r.unspent && !r.chunk(m.first-1).oneWord() && !r.chunk(m.next).is(cueOn, cueWith, cueMenu, cueTo, cueBe, cueSize)
 }
 
+// notThat reports the start of "not that, a salad", and "not the drink".
+func (r *reader) notThat(m *mention) bool {
+	if !r.negated || !r.unspent || r.word(m.from-1) != "not" || !r.chunk(m.first-1).oneWord() || r.asked(order.AskWhich) {
+		return false
+	}
+	if next, ok := r.mentionAt(m.next); m.label == nil {
+		return !r.understood && m.marked(cueIt) && ok && next.head != nil && next.counted()
+	}
+	return m.marked(cueThe) && r.endsPhrase(m.next)
+}
+
 // refusesIngredient reports "no garlic" and "without the chips", where the
 // word is a part of some item's name but is not meant as that item.
 func (r *reader) refusesIngredient(m *mention, rows []*row) bool {

@@ -38,6 +38,8 @@ func (r *reader) actPointer(m *mention) {
 	case aims && !r.replacing:
 		r.aim(m, rows)
 		r.hearEach(m.wishes)
+	case r.notThat(m):
+		r.removePointed(m, prefer(rows, func(w *row) bool { return !w.fresh }))
 	case r.verb == cueRemove || r.unwanted(m):
 		r.removePointed(m, rows)
 	case r.verb == cueInsteadOf:

@@ -133,6 +133,11 @@ func (r *reader) follow(c chunk) {
 		r.report(order.IntentUnclear, c.span)
 	case cueOrdinary:
 		r.followOrdinary(c)
+	case cueChat:
+		if requests.has(c.word) && c.lastWord == "you" { // An earlier "not" does not reach past "can you".
+			r.negated = false
+		}
+		r.note(cueChat)
 	case cuePraise, cueOf:
 	default:
 		r.note(c.cue)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"voiced/internal/english"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -38,6 +39,10 @@ func (r *reader) followUndo(c chunk) {
 		r.clause = clause{verb: cueRemove} // "Cancel that cola."
 	case r.orderFollows():
 		r.clause = clause{replacing: true, restating: true}
+		at := r.skip(r.at, cueAnd, cueWant, cueAdd, cueOnly)
+		if m, ok := r.mentionAt(at); ok && m.head != nil && r.chunk(r.at).is(cueAnd) && !r.alsoFollows(m) {
+			r.at = at // "Cancel that and give me a cola."
+		}
 	case !r.understood:
 		r.note(cueUndo)
 	case w != nil && w.fresh:
@@ -80,8 +85,11 @@ func (r *reader) takeBack(m *mention, at int) int {
 // corrective reports "no, a cappuccino" after a latte: the caller was misheard.
 // "No, can I get a cappuccino" could be either, and is read both ways.
 func (r *reader) corrective(m *mention) bool {
-	if !r.correcting || r.adding || r.understood || m.marked(cueAnother) || r.alsoFollows(m) {
+	if r.adding || r.understood || m.marked(cueAnother) || r.alsoFollows(m) {
 		return false
+	}
+	if !r.correcting {
+		return r.reconsiders(m) && len(r.inScope()) == 1 && r.pick(2) == 0
 	}
 	rows := keep(r.live(), func(w *row) bool {
 		own := r.item(w)
@@ -94,6 +102,14 @@ func (r *reader) corrective(m *mention) bool {
 	}
 	r.scope = prefer(rows, func(w *row) bool { return slices.Contains(r.scope, w) && r.asked(order.AskMore) })
 	return true
+}
+
+// reconsiders reports "I've changed my mind, a salad", which may take the place of the last item or come as well.
+func (r *reader) reconsiders(m *mention) bool {
+	return r.asked(order.AskMore, order.AskConfirm, order.AskChoice) && some(r.chunks[:m.first], func(c chunk) bool {
+		word := english.Stem(c.lastWord)
+		return c.is(cueRethink) && (word == "mind" || word == "thought") || c.is(cueDeny) && word == "wrong" || c.is(cueWant) && word == "prefer"
+	})
 }
 
 // takesBack reports the "not ham" of "with ham, sorry, not ham, bacon", which reaches no further.

@@ -131,6 +131,8 @@ func (r *reader) endsQuestion(at, end int) bool {
 		return true
 	case c.is(cueTopic) && (next.is(cueMenu, cueA) || next.is(cueNumber) && before.is(cueAnd)):
 		return true
+	case end > at+1 && next.is(cueChat) && next.lastWord == "you" && requests.has(next.word) && r.chunk(end+1).is(cueAdd, cueRemove, cueChange) && r.chunk(end+2).is(cueA, cueNumber, cueThe):
+		return true // "Is that all? Can you add a cola?"
 	case next.is(cueA, cueNumber) && next.paused():
 		return !r.tokens[next.from].Asked
 	}

@@ -81,6 +81,8 @@ var (
 	lighterWords   = wordClass("lighter")
 	wholeWords     = wordClass("whole")
 	staples        = wordClass("staple")
+	afterHoldOn    = wordClass("after_hold_on")
+	moments        = wordClass("moment")
 	comboWords     = wordClass("combo")
 	drinkWords     = wordClass("drink")
 	courseWords    = wordClass("course")
