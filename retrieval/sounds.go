@@ -123,7 +123,7 @@ const (
 func (x *Index) hear(rest []string) []hearing {
 	var all []hearing
 	stem := english.Stem(rest[0])
-	if x.byStem[stem] != nil {
+	if x.byStem[stem] != nil || joins(stem) { // Either of "and" and "with" may stand for the other.
 		all = append(all, hearing{unit: &unit{[]string{stem}, english.Sound(rest[0])}, length: 1})
 	}
 	if !english.Ordinary(rest[0]) {

@@ -43,6 +43,7 @@ const (
 	ending
 	drink
 	savory
+	topping
 
 	listed = Free | Condiment | Garnish | Costly | Dish
 )
@@ -61,7 +62,7 @@ func eachLine(text string, visit func(label, rest string)) {
 func readClasses() map[string]Class {
 	named := map[string]Class{
 		"free": Free, "condiment": Condiment, "garnish": Garnish, "costly": Costly, "dish": Dish,
-		"kind": kind, "ending": ending, "drink": drink, "savory": savory,
+		"kind": kind, "ending": ending, "drink": drink, "savory": savory, "topping": topping,
 	}
 	all := map[string]Class{}
 	eachLine(wordText, func(label, words string) {
@@ -126,7 +127,8 @@ func (b *Book) Food(words []string) Class {
 	last := len(words) - 1
 	for i, word := range words[:last] {
 		c := b.class(word)
-		compound := c.Is(listed|Described) && !english.Plural(word) && b.class(words[i+1]).Is(ending)
+		next := b.class(words[i+1])
+		compound := c.Is(listed|Described) && !english.Plural(word) && next.Is(ending) && !(c & next).Is(topping)
 		if !c.Is(kind) && !compound {
 			return 0
 		}

@@ -53,7 +53,7 @@ func (r *reader) add(m *mention) *row {
 	if last := r.current(); last != nil && m.marked(cueSame) && r.word(m.head.from-1) == "of" {
 		m.quantity = last.quantity() // "The same number of."
 	}
-	w.accompanies = r.link == cueWith
+	w.accompanies = r.link == cueWith || r.link == cueEdge && len(m.marks) == 0 && r.scopeIsFresh() && r.menu.Notes && r.isCondiment(items[0])
 	r.open(w, m)
 	if len(fits) > 1 && said.quantity > 1 {
 		r.countEachPack(w, said)

@@ -203,7 +203,8 @@ func (r *reader) onlyTalk() bool {
 func (r *reader) cameToNothing() bool {
 	divided := some(r.rows, func(w *row) bool { return len(r.withIDs(w.origin)) > 1 })
 	recounts := r.understood && r.asked(order.AskMore) && r.anyFrom(0, cueNumber, cueOrdinal, cueAnother) && !r.anyFrom(0, cueRestate, cueKeep, cueOnly, cueChange)
-	return divided || len(r.Cart) > 0 && (recounts || r.anyFrom(0, cueRemove, cueGone, cueInsteadOf))
+	both := r.asked(order.AskMore) && len(r.live()) == 1 && r.live()[0].quantity() == 1 && r.anyFrom(0, cueBoth) // The other was replaced.
+	return divided || both || len(r.Cart) > 0 && (recounts || r.anyFrom(0, cueRemove, cueGone, cueInsteadOf))
 }
 
 // demurs reports "I'll think about it" and the like, unless a clear answer comes after.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"voiced/internal/english"
+	"voiced/internal/linenote"
 	"voiced/menu"
 	"voiced/order"
 )
@@ -157,6 +158,8 @@ func (r *reader) tooLoose(m *mention, f fit[*menu.Item]) bool {
 		return f.Missing > 0.6 || f.Headless && r.endings[lastOf(said)] && !(f.Reordered && f.Missing < 0.4 && containsFold(f.entry.Name, " with "))
 	case f.Headless && r.chunk(m.next-1).span == m.head.span && slices.Equal(stems(f.entry.Category), said) && r.hasOthersIn(f.entry):
 		return true // Of all that is under "Fish", only the fish cake has the word.
+	case f.Missing > 0.7 && len(m.head.items) > 1 && r.book.Food(said).Is(linenote.Costly) && !m.definite():
+		return true // "Beef" is no more the crispy shredded chili beef than the beef curry.
 	case f.Headless && english.Adjective(m.head.word) && len(m.marks) == 0 && r.link == cueBe: // "It is hot" orders no hot soup.
 		return true
 	case r.chunk(m.next-1).span != m.head.span: // "A meatball sub" says what kind of thing it is.

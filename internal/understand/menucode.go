@@ -117,7 +117,7 @@ func (t *turn) meansCode(s span) bool {
 	case s.to-s.from == 1:
 		// No quantity is as high as these, so they need no article.
 		high := first.Number > order.MaxQuantity && !first.Money && t.asked(order.AskOrder, order.AskMore) &&
-			(before == "" || beforeQuantity.has(before) || t.count(s.from-1) > 0 && t.word(s.from-2) != "number")
+			(before == "" || beforeQuantity.has(before) || t.count(s.from-1) > 0 && (t.word(s.from-2) != "number" || t.count(s.from-1) >= 10))
 		return (high || articles.has(before)) && (ends || t.word(s.to) == "with" || t.word(s.to) == "no") && !choosing && first.Number > 1
 	case before == "number" && first.Number >= 0:
 		return ends && first.Number < 10 && t.tokens[s.to-1].Number >= 0 || s.to-s.from == 2 && t.joinedAt(s.to-1)

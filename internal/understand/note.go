@@ -224,7 +224,7 @@ func (r *reader) narrowByNote(w *row, x wish) {
 
 // asNote turns a wish for another item's option into a note for a row, if it makes one.
 func (r *reader) asNote(w *row, x wish) (wish, bool) {
-	if !r.menu.Notes || !x.is(cueMenu) || x.isNote() || x.isSize() || x.part.IsHalf() || x.count > 2 || len(x.options) == 0 || x.options[0].Misheard > 0 {
+	if !r.menu.Notes || !x.is(cueMenu) || x.isNote() || x.isSize() || x.part.IsHalf() || x.count > 2 || len(x.options) == 0 || x.options[0].Misheard > 0 || sizes(x.group()) {
 		return x, false
 	}
 	words := english.Texts(r.tokens[x.from:x.to])

@@ -63,6 +63,9 @@ func (s *spotter) spotFoods(at int, found hits) int {
 		if class == 0 || end == at && next > at && s.breaksAt(next) && !s.strayComma(l, food, class) {
 			return end
 		}
+		if end == at && s.cancelsItem(l, food) {
+			return end
+		}
 		n, ok := s.foodNote(l, from, food, class)
 		switch {
 		case s.isOption(food): // The reader has a place for it, and the list goes on.
@@ -84,6 +87,18 @@ func (s *spotter) spotFoods(at int, found hits) int {
 	}
 }
 
+// cancelsItem reports "cancel the lamb", where the order has a lamb curry.
+func (s *spotter) cancelsItem(l lead, food span) bool {
+	verb, next := s.word(l.from), s.word(food.to)
+	return cancelling.has(verb) && l.to == l.from+1 && s.word(food.from-1) == "the" && (s.breaksAt(food.to) || !afterFood.has(next) && next != "on") &&
+		len(s.knownNotes()) == 0 && some(s.items, func(i *menu.Item) bool {
+		name := s.names[i]
+		// "Skip" is said of toppings too, so the word must tell one item from another of its kind.
+		tells := some(s.items, func(other *menu.Item) bool { return other != i && lastOf(s.names[other]) == lastOf(name) })
+		return len(name) > 1 && name[0] == english.Stem(s.word(food.from)) && (verb != "skip" || tells)
+	})
+}
+
 // strayComma reports the comma that a recogniser puts in "no, onions". Nobody orders those by themselves.
 func (s *spotter) strayComma(l lead, food span, class linenote.Class) bool {
 	return s.word(l.from) == "no" && s.tokens[food.from].Pause == english.Comma && class.Is(linenote.Garnish|linenote.Free) &&
@@ -98,10 +113,10 @@ func (s *spotter) foodNote(l lead, from int, food span, class linenote.Class) (s
 		after = longestHit(notePatterns.at(s.tokens, food.to), "side", "off", "back", "only")
 	}
 	follows := func(kind string) bool { return after.pattern != nil && after.kind == kind }
-	nextFood, _ := s.foodAt(food.to)
+	nextFood, nextClass := s.foodAt(food.to)
 	ends := s.endsNote(food.to) || afterFood.has(s.word(food.to)) || after.pattern != nil
 	// With no pause, "with chicken parmesan" is more likely a dish than two additions.
-	if english.Plural(s.word(food.to-1)) || l.cue == cueWithout || l.cue == cueLight {
+	if english.Plural(s.word(food.to-1)) || l.cue == cueWithout || l.cue == cueLight || class.Is(linenote.Garnish) && nextClass.Is(linenote.Garnish|linenote.Condiment) {
 		ends = ends || nextFood.to > 0
 	}
 	ends = ends || some(s.matches, func(m retrieval.Match) bool { return m.Start == food.to && m.Missing == 0 && m.Misheard == 0 })

@@ -22,6 +22,7 @@ var (
 	beforeManner = class(strings.Fields("it that them those these both all other others ones each rest a an the and but with be made make just actually no sorry mean said please yes yeah also maybe do you not first second last"))
 	afterNote    = class(strings.Fields("and or but please thanks thank on for with without no not extra light easy hold add put make leave minus cut also too then instead if as either that though actually sorry wait plus ones a the"))
 	afterFood    = class(strings.Fields("in to from off out inside whatsoever anywhere because"))
+	cancelling   = class(strings.Fields("cancel scratch forget drop delete skip"))
 	// doubtfulManners begin manners that are everyday remarks too.
 	doubtfulManners = class(strings.Fields("hot cold soft rare plain medium warm well"))
 )

@@ -97,6 +97,9 @@ func (r *reader) corrective(m *mention) bool {
 			return own.Category == item.Category && item.Category != "" || shared(r.names[own], r.names[item]) > 0
 		})
 	})
+	if len(rows) == 0 && r.said(cueWait) && r.verb == cueEdge { // "No wait a salad."
+		return len(r.inScope()) == 1 && r.pick(2) == 0
+	}
 	if len(rows) == 0 || r.verb == cueWant && r.tokens[m.from-1].Text != "wanted" && r.pick(2) == 1 {
 		return false
 	}

@@ -70,6 +70,9 @@ func (l *lattice) addKin(c *chunk) {
 			}
 		}
 	}
+	if stem == "big" {
+		stem = "large"
+	}
 	if stem == "small" || stem == "medium" || stem == "large" {
 		for _, g := range l.menu.Groups {
 			if !l.inPlay[g] || offers(menu.Groups{g}, c.options) {

@@ -100,7 +100,7 @@ func (r *reader) dropSummaries() {
 		for _, part := range rows[i+1:] {
 			item := r.item(part)
 			covers := func(l order.Line) bool {
-				return l.SKU == item.SKU || item.Category != "" && item.Category == r.menu.Item(l.SKU).Category
+				return lastOf(r.names[r.menu.Item(l.SKU)]) == lastOf(r.names[item]) || item.Category != "" && item.Category == r.menu.Item(l.SKU).Category
 			}
 			if total < w.quantity() && some(w.lines, covers) {
 				total += part.quantity()

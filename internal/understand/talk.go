@@ -139,7 +139,7 @@ func (r *reader) endsQuestion(at, end int) bool {
 	orders := next.is(cueWant, cueAlso, cueChange) && (!next.oneWord() && next.word != "do" || next.paused()) || next.is(cueChat) && next.word == "if"
 	// "How much if I get…" and "what goes with…" order nothing.
 	supposed := some(r.chunks[at:end], func(k chunk) bool { return k.is(cueHedge) }) || end == at+1 && c.is(cueAsk)
-	within := (c.word == "what" || c.word == "which") && (end == at+2 || !next.paused() && !requests.has(next.word))
+	within := (c.word == "what" || c.word == "which") && (end == at+2 && (before.word != "else" || next.detail != string(cueWillHave)) || !next.paused() && !requests.has(next.word))
 	return orders && !supposed && !within
 }
 
