@@ -16,7 +16,7 @@ import (
 // TestHandover runs the tables in testdata/handover; -rewrite updates them.
 //
 // Each line is one turn, at the question "asked", with a hamburger in the cart
-// and the "address" so far. The command "parse" shows its intents, and "weigh" how finished it sounds.
+// and the "address" and "due" hour so far. The command "parse" shows its intents, and "weigh" how finished it sounds.
 func TestHandover(t *testing.T) {
 	m := *menus()["diner"]
 	parsers := map[string]*understand.Parser{"US": understand.New(menus()["diner"])}
@@ -29,6 +29,9 @@ func TestHandover(t *testing.T) {
 			d.MaybeScanArgs(t, "country", &country)
 			address, _ := d.Arg("address")
 			c := handoverContext(order.QuestionKind(asked), strings.Join(address.Vals, ", "))
+			if d.MaybeScanArgs(t, "due", &c.Due.Hour) {
+				c.Due.Timed, c.Due.Exact = true, true
+			}
 			var out strings.Builder
 			for line := range strings.Lines(d.Input) {
 				line = strings.TrimSpace(line)

@@ -129,6 +129,10 @@ func (r *reader) countThem(m *mention, rows []*row) bool {
 	case len(rows) == 1 && !w.fresh && (r.restating || r.insteadFollows(m) || r.chunk(m.next).is(cueRethink)) && !r.adding: // "Just one of those."
 		r.point(rows)
 		r.amend(m)
+	case r.verb == cueWant && !r.understood && !r.adding && !r.alsoFollows(m) && !m.marked(cueAnother) && m.quantity > 1 &&
+		len(r.inScope()) == 1 && r.current() == lastOf(rows) && r.current().quantity() == 1:
+		r.point(r.inScope()) // "A cola." "Can I have two of those?"
+		r.amend(m)
 	case r.verb == cueWant, r.alsoFollows(m):
 		r.again(m, onlyLast(rows))
 	case len(rows) == 1 && !r.understood && r.verb == cueEdge && !r.adding && m.quantity > w.quantity():
