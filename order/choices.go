@@ -62,6 +62,9 @@ func (l Line) Choices(m *menu.Menu) []Choice {
 func (lv level) choices(mods []Modifier) []Choice {
 	var all []Choice
 	add := func(o *menu.Option, mod Modifier, named bool) {
+		if all == nil {
+			all = make([]Choice, 0, len(mods)+len(lv.includes)+1)
+		}
 		c := Choice{Modifier: mod, Option: o, Named: named, Included: lv.included(o)}
 		if !mod.Without {
 			c.Nested = level{groups: o.Groups}.choices(mod.Modifiers)

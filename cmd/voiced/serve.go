@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -46,7 +45,6 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	}
 	defer func() { _ = listener.Close() }()
 
-	collectSooner()
 	log := slog.New(slog.NewJSONHandler(os.Stderr, c.logOptions()))
 	server, err := app.Open(ctx, app.Config{Settings: c.Settings, Log: log, Drain: c.Drain, Hurry: secondSignal(ctx)})
 	if err != nil {
@@ -66,13 +64,6 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	}
 	log.Info("serving", "address", listener.Addr().String())
 	return server.Serve(ctx, listener)
-}
-
-// collectSooner halves Go's room for garbage. Most of the heap is audio, which the collector need not read.
-func collectSooner() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 }
 
 // secondSignal is closed by the next signal after the one that ends ctx.

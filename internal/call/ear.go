@@ -20,7 +20,7 @@ const (
 	provenAfter = 10 * time.Second
 	maxTape     = 60 * audio.Rate
 	// spareTape is the room that is kept once a long turn is over.
-	spareTape = 5 * audio.Rate
+	spareTape = 10 * audio.Rate
 	// quietBatch is just under the longest frame that vendors advise.
 	quietBatch  = 240 * time.Millisecond
 	speechBatch = 80 * time.Millisecond

@@ -45,13 +45,12 @@ func amplitude(level float64) float64 { return math.Exp(level * (math.Ln10 / 20)
 
 // play notes audio that was queued on the line.
 func (e *echo) play(mulaw []byte) {
-	if len(e.partial) > 0 {
-		mulaw = append(e.partial, mulaw...)
+	for len(mulaw) > 0 {
+		n := min(audio.FrameBytes-len(e.partial), len(mulaw))
+		if e.partial, mulaw = append(e.partial, mulaw[:n]...), mulaw[n:]; len(e.partial) == audio.FrameBytes {
+			e.queued, e.partial = append(e.queued, amplitude(audio.Level(e.partial))), e.partial[:0]
+		}
 	}
-	for ; len(mulaw) >= audio.FrameBytes; mulaw = mulaw[audio.FrameBytes:] {
-		e.queued = append(e.queued, amplitude(audio.Level(mulaw[:audio.FrameBytes])))
-	}
-	e.partial = slices.Clone(mulaw)
 }
 
 // clear notes that the line's queue is empty.

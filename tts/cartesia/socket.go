@@ -1,6 +1,7 @@
 package cartesia
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -191,14 +192,19 @@ func (s *socket) fail(err error) {
 // read runs until the socket fails or ctx ends.
 func (s *socket) read(ctx context.Context) {
 	defer context.AfterFunc(ctx, func() { s.fail(errClosed) })()
+	var data bytes.Buffer // Audio is most of what a node allocates, and each collection delays turns.
 	for {
-		_, data, err := s.conn.ReadMessage()
+		data.Reset()
+		_, message, err := s.conn.NextReader()
+		if err == nil {
+			_, err = data.ReadFrom(message)
+		}
 		if err != nil {
 			s.fail(fmt.Errorf("%w: %w", errLost, err))
 			return
 		}
 		var r response
-		if json.Unmarshal(data, &r) != nil {
+		if json.Unmarshal(data.Bytes(), &r) != nil {
 			s.fail(errors.New("the service sent a message that is not of Cartesia's protocol"))
 			return
 		}
@@ -230,7 +236,11 @@ func (s *socket) deliver(r response) {
 		j.expire.Reset(expiry)
 	default:
 		j.size += len(r.Data)
-		j.unread = append(j.unread, r.Data...)
+		if j.unread == nil {
+			j.unread = r.Data
+		} else {
+			j.unread = append(j.unread, r.Data...)
+		}
 		j.wake()
 	}
 }
