@@ -17,6 +17,8 @@ type line interface {
 type call struct {
 	run      *run
 	from, to string
+	// leaveFrom is when the caller may leave a run that is over.
+	leaveFrom time.Duration
 
 	mu sync.Mutex
 	*caller
@@ -70,7 +72,7 @@ func (c *call) tick(due time.Duration) bool {
 	if c.run.window.holds(due) {
 		c.run.frames.Add(1)
 	}
-	frame := c.caller.tick(due, c.run.closing.Load())
+	frame := c.caller.tick(due, c.run.closing.Load() && due >= c.leaveFrom)
 	if frame != nil {
 		return c.line.send(due, frame) == nil
 	}

@@ -25,6 +25,8 @@ const (
 	MaxDuration = 12 * time.Hour
 	// drainLimit is how long calls may take to leave once the run is over.
 	drainLimit = 25 * time.Second
+	// leaveWithin spreads their leaving, since hundreds of hang-ups at once would delay the last measured turns.
+	leaveWithin = 5 * time.Second
 )
 
 // Config is one run.
@@ -229,6 +231,7 @@ func (r *run) load(ctx context.Context) error {
 func (r *run) newCall(a arrival, from string, to testBranch) *call {
 	think := time.Duration(300+a.seed%400) * time.Millisecond
 	c := &call{run: r, from: from, to: to.number, caller: newCaller(r.guest(a.seed), a.at, think)}
+	c.leaveFrom = r.window.end + time.Duration(a.seed%uint64(leaveWithin))
 	if r.speech != nil {
 		c.voice, c.ear.deaf = r.speech.say, true
 	}
