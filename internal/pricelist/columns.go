@@ -75,6 +75,7 @@ var (
 	sidePrice = regexp.MustCompile(`\b(?:sale|discount|discounted|promo|offer|special|original|compare|member|happy hour|previous|competitor|suggested|cents|options?|modifiers?|add ?ons?|toppings?|per (?:oz|lb|kg|gram|100))\b`)
 	// minorUnits heads prices such as 1250 for 12.50.
 	minorUnits = regexp.MustCompile(`\b(?:cents?|pence|paise|centavos|minor)\b`)
+	majorUnits = regexp.MustCompile(`dollars|pounds|euros|rupees|pesos|\band\b|&`)
 	// looseWord heads prices only where no column is called a price.
 	looseWord = regexp.MustCompile(`^(?:(?:item |dish )?cost|amount|rate|valor|charge|each|mrp|usd|eur|gbp|dkk|sek|nok|chf|cad|aud|inr|kr)\b`)
 	remark    = regexp.MustCompile(`\s*[(\[].*[)\]]`)

@@ -175,7 +175,7 @@ func (r *reader) headless(name string, all []sheet.Row) *table {
 	if t.prices = amounts; !r.chooseName(t) {
 		return nil
 	}
-	if len(first.Filled()) > 2 {
+	if headed || len(first.Filled()) > 2 {
 		t.doubt = fmt.Sprintf("no heading names the prices, so they are taken from column %d, and the names from column %d", amounts[0]+1, t.at[colName]+1)
 	}
 	return t

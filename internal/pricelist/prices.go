@@ -175,7 +175,7 @@ func (r *reader) price(rows []*row, tables []*table) ([]*row, error) {
 	}), nil
 }
 
-// money reads a price. If inCents, a whole number with no sign is in hundredths.
+// money reads a price. If inCents, a number with no sign is in the currency's smallest unit.
 func (r *reader) money(text string, inCents bool) (menu.Money, error) {
 	w, ok := takeApart(text)
 	if !ok {
@@ -204,8 +204,13 @@ func (r *reader) money(text string, inCents bool) (menu.Money, error) {
 	if strings.Trim(whole+fraction, "0123456789") != "" {
 		return 0, fmt.Errorf("%.40q is not one price", text)
 	}
-	if strings.EqualFold(w.sign, "p") || w.sign == "¢" || inCents && w.sign == "" && strings.Trim(fraction, "0") == "" {
+	if strings.EqualFold(w.sign, "p") || w.sign == "¢" {
 		plain += "e-2"
+	} else if inCents && w.sign == "" {
+		if strings.Trim(fraction, "0") != "" {
+			return 0, fmt.Errorf("%.40q is not a whole number of cents, as its heading says: mend one of them", text)
+		}
+		plain += fmt.Sprintf("e-%d", r.currency.Decimals())
 	}
 	m, err := r.currency.Parse(plain)
 	if w.negative {

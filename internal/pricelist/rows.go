@@ -51,7 +51,7 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 		r.warn(t.place(t.header), "%s", t.doubt)
 	}
 	ticks := r.ticksOf(t)
-	inCents := slices.ContainsFunc(t.sizes, func(c sizeColumn) bool { return minorUnits.MatchString(words(t.header.Cell(c.at))) })
+	inCents := t.inCents()
 	sparse, noCategory := t.sparseCategories(), t.loneCells()
 	var last []*row // what the last row with a name gave
 	var lastName string
@@ -59,6 +59,7 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 		cell := func(role role) string { return t.cell(line, role) }
 		place, name, filled := t.place(line), cell(colName), line.Filled()
 		if category, ok := t.followHeader(r, line); ok {
+			inCents = t.inCents()
 			if heading = cmp.Or(category, heading); category != "" {
 				r.warn(place, "%.60q has no price, and is read as a category", category)
 			}
@@ -113,6 +114,14 @@ func (r *reader) rows(t *table, severalSheets bool) (rows []*row) {
 		rows = append(rows, last...)
 	}
 	return rows
+}
+
+// inCents reports a heading such as "price_cents" or "Price (pence)", and not "Dollars and cents".
+func (t *table) inCents() bool {
+	return slices.ContainsFunc(t.sizes, func(c sizeColumn) bool {
+		heading := t.header.Cell(c.at)
+		return minorUnits.MatchString(words(heading)) && !majorUnits.MatchString(strings.ToLower(heading))
+	})
 }
 
 // blank reports a cell that is empty, or that a database or a script has filled in for nothing. "Nan" is a bread.

@@ -92,6 +92,7 @@ func (r *reader) withoutHighlights(rows []*row) []*row {
 }
 
 // withoutLineTotals drops the rows of a log of sales whose price is that of another row, times their quantity.
+// A file that has such rows has totals throughout, so no other row for several gives a price either.
 func (r *reader) withoutLineTotals(rows []*row) []*row {
 	key := func(row *row, price menu.Money) string { return fmt.Sprint(row.name, "\n", row.size, "\n", price) }
 	single := map[string]*row{}
@@ -100,13 +101,18 @@ func (r *reader) withoutLineTotals(rows []*row) []*row {
 			single[key(row, row.price)] = row
 		}
 	}
+	if !slices.ContainsFunc(rows, func(row *row) bool {
+		n, _ := strconv.Atoi(row.quantity)
+		return n > 1 && row.price > 0 && row.price%menu.Money(n) == 0 && single[key(row, row.price/menu.Money(n))] != nil
+	}) {
+		return rows
+	}
 	return slices.DeleteFunc(slices.Clone(rows), func(row *row) bool {
-		n, err := strconv.Atoi(row.quantity)
-		if err != nil || n < 2 || row.price%menu.Money(n) != 0 || single[key(row, row.price/menu.Money(n))] == nil {
-			return false
+		n, _ := strconv.Atoi(row.quantity)
+		if n > 1 {
+			r.warn(row.place, "%q is left out: its price is the total for %d", row.name, n)
 		}
-		r.warn(row.place, "%q is left out: its price is the total for %d", row.name, n)
-		return true
+		return n > 1
 	})
 }
 

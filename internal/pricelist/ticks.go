@@ -11,13 +11,21 @@ import (
 // fullChart is how many allergens a chart must have, for a row that denies each to mean "none". The US names nine.
 const fullChart = 8
 
+const unclearTick = "%.20q under %s is neither a clear yes nor a clear no, so its allergens are not known"
+
 var (
 	// aroundAllergen is what a heading may say besides the allergens' names. "Gluten free" has another word, and so names none.
 	aroundAllergen = phrases("contains, contain, containing, has, allergen, allergens, allergy, cereals, and, or, products, seeds")
 	dietHeadings   = map[string]string{
 		"vegetarian": "vegetarian", "vegan": "vegan", "halal": "halal", "kosher": "kosher", "gluten free": "gluten-free", "dairy free": "dairy-free",
 	}
+	// legend is a remark that changes nothing, as in "Vegan (VG)". "Vegan (on request)" is not "Vegan".
+	legend = regexp.MustCompile(`(?i)\((?:v|ve|vg|gf|df|h|y/n|yes/no)\)`)
+	// absence is in a heading whose tick does not mean "contains".
+	absence   = regexp.MustCompile(`\b(?:free|no|non|without|safe|friendly|options?|alternatives?)\b`)
 	checkMark = regexp.MustCompile(`(?i)^(?:[✓✔✅☑√●•]|yes\b|(?:y|t|true|1|1\.0|ja|oui|s[ií]|contains)$)`)
+	// bareCheck has no "on request" or footnote after it, which would make a diet's tag a false promise.
+	bareCheck = regexp.MustCompile(`(?i)^(?:[✓✔✅☑√●•]\x{FE0F}?|yes|y|t|true|1|1\.0|ja|oui|s[ií])$`)
 	crossMark = regexp.MustCompile(`^[xX×✗✘❌]$`)
 	denial    = regexp.MustCompile(`(?i)^(?:n|no|f|false|0|0\.0|nein|nej|non)$`)
 )
@@ -25,6 +33,8 @@ var (
 // ticks are a table's columns of marks, under the names of allergens or diets.
 type ticks struct {
 	allergens, tags []tickColumn
+	// unclear name an allergen, but are no plain columns of ticks: "Nuts" over "almond", or "Egg (in the glaze)".
+	unclear []tickColumn
 	// checked is true if some mark is a check or a yes. Where none is, a cross means yes.
 	checked bool
 }
@@ -40,11 +50,15 @@ func (r *reader) ticksOf(t *table) (all ticks) {
 		if slices.Contains(t.at[:], at) || t.hasPrices(at) || kinds && kindWord.MatchString(heading) {
 			continue
 		}
-		if tag := dietHeadings[strings.TrimPrefix(heading, "is ")]; tag != "" {
+		whole := words(legend.ReplaceAllString(t.header.Cell(at), ""))
+		if tag := dietHeadings[strings.TrimPrefix(whole, "is ")]; tag != "" {
 			all.tags = append(all.tags, tickColumn{at, []string{tag}})
 		} else if names := allergensHeaded(t.header.Cell(at)); names != nil && t.hasMarks(at) {
 			all.allergens = append(all.allergens, tickColumn{at, names})
 		} else {
+			if names := allergensAmong(strings.Fields(whole)); names != nil && !absence.MatchString(whole) {
+				all.unclear = append(all.unclear, tickColumn{at, names})
+			}
 			continue
 		}
 		all.checked = all.checked || slices.ContainsFunc(t.rows, func(line sheet.Row) bool { return checkMark.MatchString(line.Cell(at)) })
@@ -97,7 +111,7 @@ func (r *reader) ticked(all ticks, line sheet.Row, place string, listed *[]strin
 	}
 	// Beside checks, a cross is a no, but only in a row that has no gaps to say so.
 	gaps := slices.ContainsFunc(all.allergens, func(c tickColumn) bool { return blank(line.Cell(c.at)) })
-	var names []string
+	names := []string{}
 	denied := 0
 	for _, c := range all.allergens {
 		switch cell := line.Cell(c.at); {
@@ -107,24 +121,27 @@ func (r *reader) ticked(all ticks, line sheet.Row, place string, listed *[]strin
 		case checkMark.MatchString(cell), crossMark.MatchString(cell) && !all.checked, traces.MatchString(cell):
 			names = appendFilled(names, c.names...)
 		default:
-			r.warn(place, "%.20q under %s is neither a clear yes nor a clear no, so its allergens are not known", cell, c.names[0])
+			r.warn(place, unclearTick, cell, c.names[0])
 			return nil
 		}
 	}
-	switch {
-	case listed != nil:
+	if listed != nil {
 		return new(appendFilled(*listed, names...))
-	case len(names) > 0:
-		return &names
-	case denied >= fullChart && !gaps:
-		return &[]string{}
+	} else if len(names) == 0 && (denied < fullChart || gaps) {
+		return nil
 	}
-	return nil
+	for _, c := range all.unclear { // A chart that is read without one of its columns would hide that allergen.
+		if cell := line.Cell(c.at); !blank(cell) && !denial.MatchString(cell) {
+			r.warn(place, unclearTick, cell, c.names[0])
+			return nil
+		}
+	}
+	return &names
 }
 
 func (all ticks) diets(line sheet.Row) (tags []string) {
 	for _, c := range all.tags {
-		if cell := line.Cell(c.at); checkMark.MatchString(cell) || crossMark.MatchString(cell) && !all.checked {
+		if cell := line.Cell(c.at); bareCheck.MatchString(cell) || strings.EqualFold(cell, "x") && !all.checked {
 			tags = append(tags, c.names...)
 		}
 	}

@@ -15,6 +15,11 @@ var dumps = []fileCase{
 	{name: "two languages", file: "name_fr,name_en,price\nSoupe,Soup,4", want: "USD soup=Soup 4.00"},
 	{name: "a category's key", file: "name,category,price,is_deleted\nPho,3,9,0\nPie,3,4,1", want: "USD pho=Pho 9.00", says: "is_deleted is 1"},
 	{name: "cents", file: "title,price_cents\nPho,950\nTea,75", want: "USD pho=Pho 9.50; tea=Tea 0.75"},
+	{name: "yen have no cents", file: "title,price_cents,currency\nRamen,900,JPY", want: "JPY ramen=Ramen 900"},
+	{name: "a dinar has a thousand", file: "title,price_minor,currency\nTea,950,KWD", want: "KWD tea=Tea 0.950"},
+	{name: "dollars and cents", file: "Item,Price in dollars and cents\nPho,9.00\nTea,2.50", want: "USD pho=Pho 9.00; tea=Tea 2.50"},
+	{name: "cents that are not", file: "title,price_cents\nPho,9.00\nTea,2.50", says: "not a whole number of cents"},
+	{name: "cents in one section", file: "name,price_cents\nPho,950\nname,price\nTea,3", want: "USD pho=Pho 9.50; tea=Tea 3.00"},
 	{name: "cents beside dollars", file: "title,price_cents,price,price_text\nPho,950,9.5,$9.50", want: "USD pho=Pho 9.50"},
 	{name: "float noise", file: "Item,Price\nPho,12.989999771\nTea,8.950000000000001", want: "USD pho=Pho 12.99; tea=Tea 8.95"},
 	{name: "a sale", file: "Name,Sale price,Regular price\nPho,8,9", want: "USD pho=Pho 9.00", says: `"Sale price" has "8", and is not used`},
@@ -28,6 +33,8 @@ var dumps = []fileCase{
 	{name: "two restaurants", file: "Restaurant,Item,Price\nJo's,Pho,9\nAl's,Pie,4", want: "USD pho=Pho 9.00; pie=Pie 4.00", says: "row 3: the file has items of both"},
 	{name: "only ids", file: "kind_id,slug,price\n1,ham_s,9", says: "--name-column"},
 	{name: "a log of sales", file: "order,quantity,item,price\n1,2,Pho,18\n1,1,Pho,9\n2,1,Pho,10\n3,1,Pho,9", want: "USD pho=Pho 9.00; pho-2=Pho 10.00", says: "the total for 2"},
+	{name: "a total with no single", file: "quantity,item,price\n2,Pho,18\n1,Pho,9\n3,Pie,12", want: "USD pho=Pho 9.00", says: "the total for 3"},
+	{name: "two columns, and no word for prices", file: "Dish,Margin\nPho,$9", want: "USD pho=Pho 9.00", says: "no heading names the prices"},
 	{name: "a bill's amounts", file: "Item,Qty,Amount\nPho,2,18", says: "--price-column"},
 	{name: "no header, with ids", file: "1,Pho,Main,350,9.50\n2,Laksa,Main,400,8.00", want: "USD pho=Pho 9.50; laksa=Laksa 8.00", says: "taken from column 5"},
 	{name: "no header, two prices", file: "Pho,3.10,9.50\nLaksa,2.75,8.00", says: "no header"},
@@ -60,13 +67,23 @@ var dumps = []fileCase{
 	{name: "a full chart", file: "Dish,Price,Milk,Egg,Fish,Shellfish,Nuts,Peanuts,Wheat,Soy\nA,1,0,0,0,0,0,0,0,0\nB,1,0,0,1,0,0,0,0,0\nC,1,0,0,0,0,0,0,0,",
 		want: "USD a=A 1.00 <>; b=B 1.00 <fish>; c=C 1.00"},
 	{name: "ticks and a list", file: "Dish,Price,Allergens,Milk\nA,1,egg,TRUE\nB,1,none,TRUE\nC,1,ask,TRUE", want: "USD a=A 1.00 <egg, milk>; b=B 1.00 <milk>; c=C 1.00"},
+	{name: "a chart that names its nuts", file: "Dish,Price,Milk,Nuts\nA,1,✓,almond\nB,1,✓,", want: "USD a=A 1.00; b=B 1.00 <milk>", says: `"almond" under nuts`},
+	{name: "a chart with a remark", file: "Dish,Price,Milk,Egg (in the glaze),Nut free\nA,1,✓,✓,\nB,1,✓,no,✓", want: "USD a=A 1.00; b=B 1.00 <milk>", says: "under egg"},
 	{name: "kinds of milk", file: "Dish,Price,Allergens,Milk\nA,1,soy,Soy\nB,1,,Oat", want: "USD a=A 1.00 <soy>; b=B 1.00"},
 	{name: "a recipe is no chart", file: "Dish,Price,Eggs\nA,1,1\nB,1,3", want: "USD a=A 1.00; b=B 1.00"},
 }
 
 func TestTicksUnderDiets(t *testing.T) {
-	items := must(t, "Dish,Price,is_vegan,Gluten Free\nDal,5,Y,Y\nNaan,2,N,", importer.Options{}).Menu.Items
+	items := must(t, "Dish,Price,is_vegan,Gluten Free (GF)\nDal,5,Y,Y\nNaan,2,N,", importer.Options{}).Menu.Items
 	if !slices.Equal(items[0].Tags, []string{"vegan", "gluten-free"}) || len(items[1].Tags) > 0 || items[0].Allergens != nil {
 		t.Errorf("got %q, %q and the allergens %q", items[0].Tags, items[1].Tags, items[0].Allergens)
+	}
+}
+
+func TestADietIsNotPromisedOnADoubtfulMark(t *testing.T) {
+	for _, column := range []string{"Gluten Free\nA,1,❌", "Gluten Free\nA,1,✗", "Gluten Free\nA,1,Yes if asked", "Vegan\nA,1,✓*", "Vegan (on request)\nA,1,Y"} {
+		if tags := must(t, "Dish,Price,"+column, importer.Options{}).Menu.Items[0].Tags; len(tags) > 0 {
+			t.Errorf("%q gives the tags %q", column, tags)
+		}
 	}
 }
