@@ -45,7 +45,7 @@ func changes(run runner) {
 		s.Pass(5 * time.Minute)
 		s.wantTicket(0, "1 Pizza", "PAID by link")
 		s.WantRefunds(1540)
-		s.WantTasks()
+		s.WantTasks("square zero_total")
 		if n := len(s.Square.Orders()); n != 2 {
 			s.T.Errorf("Square has %d orders", n)
 		}
@@ -74,6 +74,7 @@ func changes(run runner) {
 		s.paid(1)
 		s.Orders(pizzas(2))
 		s.wantTicket(0, "2 Pizza", "PART PAID by link: collect 15.40 USD")
+		s.WantTasks("square zero_total")
 	})
 
 	run("a ticket in doubt does not replace the paid one that overtook it", func(s sale) {
@@ -115,7 +116,7 @@ func byHand(run runner) {
 		s.Orders(pizzas(1))
 		s.wantIdle()
 		s.wantRefunded(1540)
-		s.WantTasks()
+		s.WantTasks("square zero_total")
 	})
 
 	run("one that was left to staff closes as they make it", func(s sale) {
@@ -144,7 +145,7 @@ func byHand(run runner) {
 		s.want(store.StatusNew, 1540)
 		s.wantRefunded(1540)
 		s.wantTexts("please pay", "is being refunded")
-		s.WantTasks()
+		s.WantTasks("square zero_total")
 	})
 
 	run("one in doubt is settled by its webhook", func(s sale) {

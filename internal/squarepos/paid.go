@@ -19,18 +19,27 @@ func (s *sending) replace(ctx context.Context, linkOrder string, own store.Squar
 		return "", ErrClosed
 	}
 	s.payment = paidBefore
-	if err := s.show(ctx, own); square.Invalid(err) && changeable(noted) {
+	made, err := s.show(ctx, own)
+	if square.Invalid(err) && changeable(noted) {
 		return "the change is in the note of Square's paid order", s.tellNoted(ctx, s.Order)
 	} else if err != nil {
 		return "", err
 	}
-	if err := s.Cancel(ctx, linkOrder); err != nil {
+	// Square does not say that it shows an order that costs nothing, so staff are told before the link's goes.
+	if err := s.store.Transact(ctx, func(tx *store.Tx) error {
+		if err := tx.WithdrawTask(ctx, taskKey(s.Order, store.ReasonPaidChanged)); err != nil || made.Total.Amount > 0 {
+			return err
+		}
+		return s.raise(ctx, tx, zeroTaskKey(s.Key), s.Order, store.ReasonZeroTotal,
+			"It changed after it was paid, so Square has a new order for it, marked CHANGED, with a total of zero.")
+	}); err != nil {
 		return "", err
 	}
-	return "Square has the change, in place of the order that its link made", s.store.Transact(ctx, func(tx *store.Tx) error {
-		return tx.WithdrawTask(ctx, taskKey(s.Order, store.ReasonPaidChanged))
-	})
+	return "Square has the change, in place of the order that its link made", s.Cancel(ctx, linkOrder)
 }
+
+// zeroTaskKey is by the key of Square's order, so that the task goes when that is withdrawn.
+func zeroTaskKey(key string) string { return "square/zero/" + key }
 
 // Amend writes a change on an order that was paid by link, and tells staff. It is for one that the receiver is not yet to be sent.
 func (a *Account) Amend(ctx context.Context, squareID string, o delivery.Order) error {

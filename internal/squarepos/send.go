@@ -96,16 +96,17 @@ func (s *sending) run(ctx context.Context) (detail string, err error) {
 		_, err := s.create(ctx, own)
 		return "Square has it unpaid, and does not show it", err
 	}
-	return "Square has it", s.show(ctx, own)
+	_, err = s.show(ctx, own)
+	return "Square has it", err
 }
 
 // show makes the order and records its payment, without which nobody sees it.
-func (s *sending) show(ctx context.Context, own store.SquareOrder) error {
+func (s *sending) show(ctx context.Context, own store.SquareOrder) (square.Order, error) {
 	o, err := s.create(ctx, own)
 	if err == nil && len(o.Tenders) == 0 {
 		_, err = s.Record(ctx, s.Key, o, s.unpaid != unpaidExternal)
 	}
-	return err
+	return o, err
 }
 
 func (s *sending) save(ctx context.Context, o store.SquareOrder) error {
@@ -170,6 +171,9 @@ func (s *sending) withdraw(ctx context.Context, made store.SquareOrder) error {
 			return err
 		}
 	}
+	if err := s.store.Transact(ctx, func(tx *store.Tx) error { return tx.WithdrawTask(ctx, zeroTaskKey(made.Key)) }); err != nil {
+		return err
+	}
 	made.Withdrawn = true
 	return s.save(ctx, made)
 }
@@ -215,12 +219,16 @@ func (s *sending) shown(ctx context.Context, squareID string) error {
 
 // tell shows staff how Square's order differs, once for a revision.
 func (a *Account) tell(ctx context.Context, tx *store.Tx, o delivery.Order, reason, detail string) error {
+	return a.raise(ctx, tx, taskKey(o, reason), o, reason, detail)
+}
+
+func (a *Account) raise(ctx context.Context, tx *store.Tx, key string, o delivery.Order, reason, detail string) error {
 	state, err := tx.OrderState(ctx, o.ID)
 	if err != nil {
 		return err
 	}
 	return tx.Raise(ctx, store.Task{
-		Key: taskKey(o, reason), Branch: o.Branch, Kind: store.TaskSquare, Reason: reason, Detail: detail,
+		Key: key, Branch: o.Branch, Kind: store.TaskSquare, Reason: reason, Detail: detail,
 		OrderID: o.ID, Revision: o.Revision, CallID: state.CallID, ReceiverID: a.receiver.ID,
 	})
 }

@@ -22,6 +22,7 @@ const (
 	ReasonNotInCatalog = "not_in_catalog"
 	ReasonPaidChanged  = "paid_changed"
 	ReasonStillShown   = "still_shown"
+	ReasonZeroTotal    = "zero_total"
 )
 
 // ReasonTokenRefused is the one TaskSquare that is about the account, and no order.

@@ -45,6 +45,8 @@ func describeSquare(t store.Task) (title, advice, done string) {
 		return "Square needs a new access token", t.Detail + " Until an owner replaces it under Settings, Receivers, no order, payment link or refund reaches Square.", "Seen"
 	case store.ReasonPaidChanged:
 		return fmt.Sprintf("Order #%d changed after it was paid", t.Number), t.Detail + " Tell whoever cooks from Square.", "Told them"
+	case store.ReasonZeroTotal:
+		return fmt.Sprintf("Check that Square shows order #%d", t.Number), t.Detail + " If it is not there, tell whoever cooks from Square.", "They have it"
 	case store.ReasonStillShown:
 		return fmt.Sprintf("Square may still show order #%d", t.Number), t.Detail + " Cancel it in Square.", "It is gone"
 	}
