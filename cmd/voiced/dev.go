@@ -62,6 +62,7 @@ func (c *devCmd) Run(ctx context.Context) (err error) {
 	c.forgetAddresses()
 	defer c.forgetAddresses()
 
+	collectSooner()
 	log := slog.New(slog.NewTextHandler(os.Stderr, c.logOptions()))
 	named := c.Settings
 	stop, err := c.startServices(ctx, log)

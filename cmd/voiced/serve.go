@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -45,6 +46,7 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	}
 	defer func() { _ = listener.Close() }()
 
+	collectSooner()
 	log := slog.New(slog.NewJSONHandler(os.Stderr, c.logOptions()))
 	server, err := app.Open(ctx, app.Config{Settings: c.Settings, Log: log, Drain: c.Drain, Hurry: secondSignal(ctx)})
 	if err != nil {
@@ -64,6 +66,14 @@ func (c *serveCmd) Run(ctx context.Context) error {
 	}
 	log.Info("serving", "address", listener.Addr().String())
 	return server.Serve(ctx, listener)
+}
+
+// collectSooner leaves less room for garbage than Go's 100%, as half of the heap is cached audio.
+// With less still, collections would be frequent enough to delay one turn in twenty.
+func collectSooner() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(65)
+	}
 }
 
 // secondSignal is closed by the next signal after the one that ends ctx.

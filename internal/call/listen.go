@@ -70,7 +70,7 @@ func (l *loop) onAudio(mulaw []byte) {
 	for ; len(mulaw) >= audio.FrameBytes; mulaw = mulaw[audio.FrameBytes:] {
 		l.onFrame(mulaw[:audio.FrameBytes])
 	}
-	l.spare = mulaw
+	l.spare = append(l.spare[:0], mulaw...) // the line may use mulaw again
 }
 
 func (l *loop) onFrame(frame []byte) {

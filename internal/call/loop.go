@@ -124,6 +124,9 @@ func (l *loop) catchUp(events <-chan telephony.Event) {
 	}
 }
 
+// recycler is a line that can use a frame's memory again.
+type recycler interface{ Recycle(audio []byte) }
+
 // idler is a line that costs less if it may deliver a few frames at a time.
 type idler interface{ Idle(idle bool) }
 
@@ -142,6 +145,9 @@ func (l *loop) onEvent(event telephony.Event) {
 	case l.ending != "":
 	case event.Kind == telephony.Audio:
 		l.onAudio(event.Audio)
+		if line, ok := l.line.(recycler); ok {
+			line.Recycle(event.Audio)
+		}
 	case event.Kind == telephony.Key:
 		l.onKey(event.Text)
 	case event.Kind == telephony.Typed:

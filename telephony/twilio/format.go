@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"io"
+	"sync"
 
 	"voiced/telephony"
 	"voiced/telephony/internal/digits"
@@ -100,8 +101,25 @@ func decodeAny(msg []byte, binary bool) (telephony.Event, error) {
 	return telephony.Event{}, nil // Twilio may add events.
 }
 
+// frameBuffer has room to decode the usual 20 ms.
+type frameBuffer [162]byte
+
+var frames = sync.Pool{New: func() any { return new(frameBuffer) }}
+
+// Recycle takes back an event's audio that the call has finished with. It need not be called.
+func (line) Recycle(audio []byte) {
+	if cap(audio) == len(frameBuffer{}) {
+		frames.Put((*frameBuffer)(audio[:cap(audio)]))
+	}
+}
+
 func audioEvent(payload []byte) (telephony.Event, error) {
-	audio := make([]byte, base64.StdEncoding.DecodedLen(len(payload)))
+	var audio []byte
+	if size := base64.StdEncoding.DecodedLen(len(payload)); size == len(frameBuffer{}) {
+		audio = frames.Get().(*frameBuffer)[:]
+	} else {
+		audio = make([]byte, size)
+	}
 	n, err := base64.StdEncoding.Decode(audio, payload)
 	if err != nil {
 		return telephony.Event{}, errPayload

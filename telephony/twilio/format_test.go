@@ -26,6 +26,24 @@ func TestUsualFramesTakeTheFastPath(t *testing.T) {
 	}
 }
 
+func TestAFrameIsKeptUntilItIsRecycled(t *testing.T) {
+	decode := func(audio []byte) []byte {
+		t.Helper()
+		event, err := audioEvent(base64.StdEncoding.AppendEncode(nil, audio))
+		if err != nil || !bytes.Equal(event.Audio, audio) {
+			t.Fatalf("%x was decoded as %x, %v", audio, event.Audio, err)
+		}
+		return event.Audio
+	}
+	kept := decode(frame)
+	for size := 150; size < 170; size++ {
+		line{}.Recycle(decode(bytes.Repeat([]byte{byte(size)}, size)))
+	}
+	if !bytes.Equal(kept, frame) {
+		t.Errorf("a frame that was kept became %x", kept)
+	}
+}
+
 func FuzzDecodeAgreesWithEncodingJSON(f *testing.F) {
 	f.Add(mediaFrame)
 	for _, msg := range []string{
@@ -83,7 +101,11 @@ func BenchmarkMediaFrame(b *testing.B) {
 		name string
 		run  func() error
 	}{
-		{"read/ours", func() error { _, err := f.Decode(mediaFrame, false); return err }},
+		{"read/ours", func() error {
+			event, err := f.Decode(mediaFrame, false)
+			line{}.Recycle(event.Audio)
+			return err
+		}},
 		{"read/json", func() error { _, err := decodeAny(mediaFrame, false); return err }},
 		{"write/ours", func() error { scratch, _ = f.Audio(scratch[:0], frame); return nil }},
 		{"write/json", func() error { _, err := marshalMedia(sid, frame); return err }},
