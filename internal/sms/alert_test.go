@@ -19,7 +19,7 @@ func TestManagersHearOnceOfTicketsThatNobodySaw(t *testing.T) {
 	must(t, s.Store.NoteScreen(t.Context(), "main", false, time.Now()))
 	later := s.call(false)
 	later.Handover.At = time.Now().Add(48 * time.Hour)
-	later.orders(1)
+	later.orders(1) // which takes #4, and is not overdue
 
 	s.pass(2 * time.Minute)
 	s.wantTexts()
@@ -34,7 +34,7 @@ func TestManagersHearOnceOfTicketsThatNobodySaw(t *testing.T) {
 	s.pass(4 * time.Minute)
 	s.wantTexts()
 	s.pass(time.Hour)
-	s.wantTexts("tickets #4, #5.", "tickets #4, #5.")
+	s.wantTexts("tickets #5, #6.", "tickets #5, #6.")
 }
 
 func TestManagersHearOfTasksThatWait(t *testing.T) {
