@@ -162,6 +162,8 @@ func (r *reader) actAgain(m *mention) {
 		r.pending = append(r.pending, *r.latest)
 	case justSame && !rows[0].fresh && next.is(cueEdge, cueChat), m.marked(cueAll, cueBoth):
 		r.again(m, rows)
+	case next.is(cueWith) && lastOf(rows).accompanies: // "A curry with rice, and another with naan."
+		r.again(m, onlyLast(prefer(r.live(), func(w *row) bool { return w.fresh && !w.accompanies })))
 	default:
 		r.again(m, onlyLast(rows))
 	}

@@ -40,6 +40,8 @@ func (r *reader) conclude() []order.Intent {
 	}
 	busy := len(r.edits)+len(r.remarks) > 0
 	switch {
+	case r.said(cueDone) && r.asked(order.AskName) && !busy && len(r.found) == 0 && every(all, func(i order.Intent) bool { return i.Kind == order.IntentNo }):
+		return []order.Intent{{Kind: order.IntentChat}} // It is known already, and the name is asked again.
 	case r.said(cueDone) && (!busy || r.doneLast()):
 		all = append(all, order.Intent{Kind: order.IntentDone})
 	case r.said(cueRepeat) && !busy:
@@ -63,7 +65,7 @@ func (r *reader) answeredAfter(c cue) bool {
 // orFallback makes sure that a turn means something, and that words which were not understood are not echoed at length.
 func (r *reader) orFallback(all []order.Intent) []order.Intent {
 	switch {
-	case len(all) == 0 && r.cameToNothing():
+	case len(all) == 0 && !r.retracted && r.cameToNothing():
 		return []order.Intent{{Kind: order.IntentUnclear}}
 	case len(all) == 0 && r.onlyTalk():
 		return []order.Intent{{Kind: order.IntentChat}}
@@ -204,7 +206,8 @@ func (r *reader) cameToNothing() bool {
 	divided := some(r.rows, func(w *row) bool { return len(r.withIDs(w.origin)) > 1 })
 	recounts := r.understood && r.asked(order.AskMore) && r.anyFrom(0, cueNumber, cueOrdinal, cueAnother) && !r.anyFrom(0, cueRestate, cueKeep, cueOnly, cueChange)
 	both := r.asked(order.AskMore) && len(r.live()) == 1 && r.live()[0].quantity() == 1 && r.anyFrom(0, cueBoth) // The other was replaced.
-	return divided || both || len(r.Cart) > 0 && (recounts || r.anyFrom(0, cueRemove, cueGone, cueInsteadOf))
+	left := len(r.chunks) > 2 && r.chunk(len(r.chunks)-3).word == "leave" && lastOf(r.chunks).is(cueMenu)        // "Leave the cola" is said both ways.
+	return divided || both || left || len(r.Cart) > 0 && (recounts || r.anyFrom(0, cueRemove, cueGone, cueInsteadOf))
 }
 
 // demurs reports "I'll think about it" and the like, unless a clear answer comes after.

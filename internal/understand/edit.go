@@ -207,6 +207,11 @@ func (r *reader) replace(m *mention) {
 		if variants := r.variants(lastOf(old), *m.head); len(variants) > 0 {
 			m.head.items = variants
 		}
+	} else if meat := keep(r.names[r.item(lastOf(old))], r.isMeat); len(meat) > 0 && len(m.wishes)+len(m.hints) == 0 {
+		// A lamb korma that is changed to a madras is a lamb madras.
+		if same := r.itemNamed(slices.Concat(meat, r.names[m.head.items[0].entry])); same != nil {
+			m.head.items = []fit[*menu.Item]{exactly(same)}
+		}
 	}
 	pointed := r.pointed
 	if !pointed && len(alive(old)) > 0 {

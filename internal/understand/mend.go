@@ -13,6 +13,7 @@ import (
 
 // mend puts the words as the menu and the grammar have them.
 func (t *turn) mend() {
+	t.mendWhatElse()
 	t.mendPauses()
 	t.mendAfterthought()
 	t.mendCondition()
@@ -24,6 +25,7 @@ func (t *turn) mend() {
 	t.mendCues()
 	t.mendSizes()
 	t.mendCourse()
+	t.mendServedOn()
 	t.mendFootlong()
 	t.mendEverything()
 }
@@ -91,6 +93,41 @@ func (t *turn) mendPauses() {
 			t.tokens[at].Pause = max(t.tokens[at].Pause, english.Comma)
 		case first == "no" && second == "add" && counts:
 			t.tokens[at-1].Pause = max(t.tokens[at-1].Pause, english.Comma)
+		}
+	}
+}
+
+// mendWhatElse takes out the "what else" that callers ask themselves before they order more.
+func (t *turn) mendWhatElse() {
+	for at := 0; at < len(t.tokens); at++ {
+		if t.word(at) != "what" {
+			continue
+		}
+		if h, ok := t.signalAt(at, "musing"); ok {
+			if _, orders := t.signalAt(min(h.to, len(t.tokens)-1), "ordering_on"); orders && h.to < len(t.tokens) {
+				t.cut(h.span)
+			}
+		}
+	}
+}
+
+// mendServedOn reads "falafel over rice" and "a doner in a pita" as one name, if an item has the words in that order.
+func (t *turn) mendServedOn() {
+	for at := 1; at+1 < len(t.tokens); at++ {
+		if word := t.word(at); word != "over" && word != "on" && word != "in" || t.breaksAt(at) || !distinctive(t.tokens[at-1]) || beforeTopping.has(t.word(at-2)) {
+			continue
+		}
+		link := span{at, at + 1}
+		if t.word(link.to) == "a" {
+			link.to++
+		}
+		joins := func(words ...string) bool {
+			return some(t.index.Spot(words), func(m retrieval.Match) bool {
+				return m.End-m.Start == len(words) && m.Misheard == 0 && !m.Reordered && m.Entries[0].Item != nil
+			})
+		}
+		if before, after := t.word(at-1), t.word(link.to); after != "" && after != "side" && joins(before, after) && !joins(before, t.word(at), after) {
+			t.tokens = slices.Delete(t.tokens, link.from, link.to)
 		}
 	}
 }

@@ -125,7 +125,7 @@ func (r *reader) grantNote(w *row, l order.Line, x wish) order.Line {
 		}
 	case plain && len(had) > 0 && had[0].Refuses(), plain && linenote.Has(item.Name, strings.Fields(food)), plain && slices.Contains(r.names[item], food+"burger"):
 		note = "" // It comes with it.
-	case plain && w.unnamed && r.madeInstead(item, food) != nil:
+	case plain && (w.unnamed || r.word(x.to) == "instead" && r.word(x.to+1) != "of") && r.madeInstead(item, food) != nil:
 		l, note = r.moved(l, r.madeInstead(item, food)), ""
 	case plain && linenote.Has(item.Description, strings.Fields(food)): // It may be one of a choice.
 		note = order.Note("with " + food)
@@ -184,13 +184,14 @@ func (r *reader) itemNamed(words []string) *menu.Item {
 
 // madeInstead returns the item that has a food in the place of another's meat: "a beef curry, and one with lamb".
 func (r *reader) madeInstead(item *menu.Item, food string) *menu.Item {
-	isMeat := func(word string) bool { return r.book.Food([]string{word}).Is(linenote.Costly) }
-	rest := keep(r.names[item], func(word string) bool { return !isMeat(word) })
+	rest := keep(r.names[item], func(word string) bool { return !r.isMeat(word) })
 	if len(rest) == 0 {
 		return nil
 	}
 	return r.itemNamed(slices.Concat(rest, stems(food)))
 }
+
+func (r *reader) isMeat(word string) bool { return r.book.Food([]string{word}).Is(linenote.Costly) }
 
 // leaveOut notes the "instead of rice" of "a kebab with fries instead of rice" on the dish that the side is for.
 func (r *reader) leaveOut(m *mention, side *row) {

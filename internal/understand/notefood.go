@@ -26,6 +26,8 @@ func (s *spotter) leadAt(at int, found hits) lead {
 	switch last := lastOf(s.notes); {
 	case just.pattern != nil:
 		return lead{just.span, cueOnly}
+	case (word == "just" || word == "only") && s.nameEndsAt(at):
+		return lead{span{at, at + 1}, cueOnly}
 	case side.pattern != nil:
 		return lead{side.span, cueSideOf}
 	case instead.pattern != nil && last.to == at && last.note.Adds(): // "With chicken instead of feta."
@@ -70,7 +72,7 @@ func (s *spotter) spotFoods(at int, found hits) int {
 		switch {
 		case s.isOption(food): // The reader has a place for it, and the list goes on.
 			n.to = food.to
-		case !ok || end > at && s.soldAs(food) != notSold && !class.Is(linenote.Garnish) && s.word(food.from-1) != "or":
+		case !ok || end > at && s.word(food.from-1) == "and" && ownDishes.has(s.words(food)) || end > at && s.soldAs(food) != notSold && !class.Is(linenote.Garnish) && s.word(food.from-1) != "or":
 			return end
 		default:
 			s.notes = append(s.notes, n)

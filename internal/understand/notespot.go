@@ -72,6 +72,10 @@ func (s *spotter) spot(at int) int {
 		s.notes = append(s.notes, spottedNote{h.span, map[string]order.Note{"heat": "mild"}[h.detail], true})
 		return h.to
 	}
+	if h := longestHit(found, "compared"); h.pattern != nil && s.compares(h) {
+		s.notes = append(s.notes, spottedNote{span: h.span, note: order.Note(h.detail)})
+		return h.to
+	}
 	if h := longestHit(found, "manner", "leading"); h.pattern != nil && s.isManner(h) {
 		s.notes = append(s.notes, spottedNote{span: h.span, note: order.Note(h.detail)})
 		return h.to
@@ -135,6 +139,16 @@ func (s *spotter) isManner(h hit) bool {
 		return s.asked(order.AskMore, order.AskChoice, order.AskChange) || s.nameBeginsAt(h.to) || s.word(h.to) == "on" || s.word(h.to) == "for"
 	}
 	return true
+}
+
+// compares tells "a balti, madras hot" from "and a madras, hot" and "a lamb madras, hot".
+func (s *spotter) compares(h hit) bool {
+	inName := some(s.matches, func(m retrieval.Match) bool {
+		return m.Start < h.from && m.End > h.from && m.Missing == 0 && m.Misheard < 0.1 && !s.breaksAt(h.from)
+	})
+	before := s.word(h.from - 1)
+	opens := s.breaksAt(h.from) || s.nameEndsAt(h.from) || before == "but" || before == "made" || pronouns.has(before) || before == "them"
+	return h.from > 0 && opens && !inName && s.endsNote(h.to) && len(s.itemsBefore(h.from)) > 0
 }
 
 // assured reports the "is" of "make sure that the soup is hot", which states nothing.

@@ -30,6 +30,8 @@ type reader struct {
 	correcting bool
 	// turnedAside is true if the turn's last sentence runs on into words to someone else.
 	turnedAside bool
+	// retracted is true if an item was taken back as soon as it was said.
+	retracted bool
 	// understood is true once any words have been put to use.
 	understood bool
 	// cost grows with each strain in the reading.

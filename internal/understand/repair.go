@@ -24,7 +24,9 @@ func (r *reader) followRepair(c chunk) {
 
 func (r *reader) followStartOver(c chunk) {
 	r.flush()
-	if !r.keepsOnly(r.at) {
+	if w := r.current(); c.word == "forget" && c.to == c.from+2 && c.lastWord == "it" && w != nil && w.fresh { // "A cola, forget it."
+		r.followUndo(c)
+	} else if !r.keepsOnly(r.at) {
 		r.draft, r.scope, r.pool, r.clause = draft{}, nil, nil, clause{}
 		r.note(c.cue)
 	}
@@ -46,7 +48,7 @@ func (r *reader) followUndo(c chunk) {
 	case !r.understood:
 		r.note(cueUndo)
 	case w != nil && w.fresh:
-		w.gone = true
+		w.gone, r.retracted = true, true
 	default:
 		r.report(order.IntentUnclear, c.span)
 	}
