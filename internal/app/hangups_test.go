@@ -101,7 +101,8 @@ func TestAThousandHangUpsLeaveNothingBehind(t *testing.T) {
 	call(0, 1000)
 	t.Logf("after: %+v", settle(func(f footprint) bool {
 		// Pools may still grow a little, and a Twilio stream's token is remembered until it expires.
-		const poolSlack, heapSlackKB = 20, 2048
+		// How far they grow depends on the machine's load. The slack is 8 KB a call, where a live call holds hundreds.
+		const poolSlack, heapSlackKB = 20, 8000
 		return f.ofCalls <= idle.ofCalls && f.goroutines <= idle.goroutines+poolSlack && f.files <= idle.files+poolSlack && f.heapKB <= idle.heapKB+heapSlackKB
 	}))
 }

@@ -39,7 +39,7 @@ func TestATurnsDelayIsKeptWithItsWords(t *testing.T) {
 	}
 }
 
-func TestAnOrderIsTriedBySpeaking(t *testing.T) {
+func TestASpokenTrialOrderIsUnderstood(t *testing.T) {
 	s := startServer(t)
 	quiet := bytes.Repeat([]byte{audio.Silence}, audio.Bytes(600*time.Millisecond))
 	clip := slices.Concat(quiet, speechtest.Say(t, "I would like two cheeseburgers."), quiet)

@@ -19,7 +19,7 @@ import (
 	"voiced/internal/store/storetest"
 )
 
-func TestARecordedCallerIsErased(t *testing.T) {
+func TestASpokenCallIsRecordedAndErased(t *testing.T) {
 	database := storetest.Database(t)
 	s, ctx := startServer(t, func(c *app.Config) { c.DatabaseURL = database }), t.Context()
 	must(t, s.Store.EditBranch(ctx, "demo", "cli", func(b *branch.Branch) error { b.Record = true; return nil }))

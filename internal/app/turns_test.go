@@ -74,7 +74,7 @@ func TestTheReceiverNeverGetsTheOnions(t *testing.T) {
 	s.wantOrder(t, "9.50", noOnions)
 }
 
-func TestRealSpeechWithAPauseAtAComma(t *testing.T) {
+func TestASpokenOrderMayPauseAtAComma(t *testing.T) {
 	t.Parallel()
 	s := startServer(t)
 	c := s.typist(t)
