@@ -47,14 +47,12 @@ func TestAnOwnerGoesFromASpreadsheetToATicketAndAText(t *testing.T) {
 	tab.Go(s.URL + "/login?token=" + s.Token)
 	tab.Click(`.welcome a[href^="/setup"]`)
 	tab.WaitFor("#import", "")
-	tab.Wait(`document.readyState === "complete"`)
 	tab.Choose("[type=file]", "menu.csv", "\ufeffSaffron House, winter prices\n\nNo.;Dish;Price\n;CURRIES;\n12;Chicken Korma;$11,50\n13;Lamb Madras;$13,00\n;BREADS;\n20;Garlic Naan;$3,25\n")
 	tab.WaitFor("#preview-title", "3 items, priced in USD")
 	webtest.Look(t, tab, "setup-menu")
 	tab.Click("#import-save")
 
 	tab.WaitFor("#details", "")
-	tab.Wait(`document.readyState === "complete"`)
 	// Wherever it is about noon, so that the restaurant is open.
 	fill("#details", "name", "Saffron House", "time_zone", fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-12))
 	tab.Click(`#rule-hours [name="values.always"]`)
@@ -75,7 +73,6 @@ func TestAnOwnerGoesFromASpreadsheetToATicketAndAText(t *testing.T) {
 	tab.WaitFor("#rule-zone .list", "60614")
 	next("setup-delivery", "#rule-paper")
 
-	tab.Wait(`document.readyState === "complete"`)
 	tab.Click(`[data-open="new-printer"]`)
 	tab.Click(`#printer [value="printer"]`)
 	fill("#printer", "address", printer.Address)

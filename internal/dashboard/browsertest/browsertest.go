@@ -53,6 +53,7 @@ func Open(t testing.TB, extra ...chromedp.ExecAllocatorOption) *Tab {
 	t.Helper()
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], extra, []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(testenv.Chromium(t)),
+		chromedp.Env("TMPDIR=" + scratch(t)),
 		chromedp.DisableGPU,
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true),
@@ -88,6 +89,17 @@ func Open(t testing.TB, extra ...chromedp.ExecAllocatorOption) *Tab {
 		t.Fatalf("starting the browser: %v", err)
 	}
 	return &Tab{t, ctx}
+}
+
+// scratch is a folder for what a killed Chromium leaves. A socket goes in it, and the path of t.TempDir can be too long for one.
+func scratch(t testing.TB) string {
+	t.Helper()
+	dir, err := os.MkdirTemp("", "chromium")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
 }
 
 func run[T any](tab *Tab, what string, action chromedp.Action[T]) T {
@@ -130,38 +142,35 @@ func (tab *Tab) SetCookie(url, cookie string) {
 	}))
 }
 
-// Click clicks an element with the mouse, once it is visible.
-func (tab *Tab) Click(selector string) {
-	tab.t.Helper()
-	run(tab, "clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
-}
-
-// Type types into an element. "\r" is the Enter key.
-func (tab *Tab) Type(selector, keys string) {
-	tab.t.Helper()
-	run(tab, "typing in "+selector, chromedp.SendKeys(chromedp.CSS(selector), keys))
-}
-
-// Choose gives a file field a file of text, as picking one does.
-func (tab *Tab) Choose(selector, name, text string) {
-	tab.t.Helper()
-	Eval[bool](tab, `{
-		const chosen = new DataTransfer(), field = `+all(selector)+`[0];
-		chosen.items.add(new File([`+strconv.Quote(text)+`], `+strconv.Quote(name)+`));
-		field.files = chosen.files;
-		field.dispatchEvent(new Event("input", { bubbles: true })) }`)
-}
-
-// Wait returns once a JavaScript expression is true.
+// Wait returns once the page's scripts have run and a JavaScript expression is true. It lasts through a page load.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
-	Eval[bool](tab, `new Promise(done => { const look = () => (`+expression+`) ? done(true) : setTimeout(look, 20); look(); })`)
+	run(tab, "waiting for "+expression, until(expression))
+}
+
+func until(expression string) chromedp.Action[chromedp.Void] {
+	look := chromedp.Evaluate[bool](`new Promise(done => {
+		const look = () => document.readyState === "complete" && (`+expression+`) ? done(true) : setTimeout(look, 20);
+		look();
+	})`, chromedp.EvalAwaitPromise)
+	return chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		for {
+			if _, err := look(ctx, target); !pageLeft(err) {
+				return err
+			}
+		}
+	})
+}
+
+// pageLeft reports whether a script failed because another page took the place of its own.
+func pageLeft(err error) bool {
+	return err != nil && slices.ContainsFunc([]string{"target navigated", "context was destroyed", "Cannot find context", "Cannot find default execution context"},
+		func(words string) bool { return strings.Contains(err.Error(), words) })
 }
 
 // WaitFor returns once an element matches selector and holds text. It lasts through a page load.
 func (tab *Tab) WaitFor(selector, text string) {
 	tab.t.Helper()
-	run(tab, "waiting for "+selector, chromedp.WaitReady(chromedp.CSS(selector)))
 	tab.Wait(all(selector) + `.some(e => e.textContent.includes(` + strconv.Quote(text) + `))`)
 }
 

@@ -52,7 +52,6 @@ func TestLayout(t *testing.T) {
 
 	tab.Click(`nav a[href^="/?"]`)
 	tab.WaitFor(".latest .age", "ago")
-	tab.Wait(`document.readyState === "complete"`)
 	tab.Click("#call-button")
 	s.answer().show(t,
 		said(true, "Quay Grill, this is the automated assistant. What can I get you?"),

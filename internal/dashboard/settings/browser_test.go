@@ -20,7 +20,7 @@ func TestAnOwnerSetsUpABranch(t *testing.T) {
 	look := func(name string) { t.Helper(); webtest.Look(t, tab, "settings-"+name) }
 	open := func(name string) {
 		tab.Go(s.URL + "/settings" + name)
-		tab.Wait(`document.readyState === "complete" && (window.confirm = () => true)`)
+		tab.Wait(`(window.confirm = () => true)`)
 	}
 	fill := func(selector, text string) {
 		browsertest.Eval[bool](tab, `(document.querySelector("`+selector+`").value = "") === ""`)

@@ -20,7 +20,6 @@ func TestAnOwnerAddsPrinters(t *testing.T) {
 	tab.Type("#password", webtest.Password+"\r")
 	tab.WaitFor(".button[href='/']", "")
 	tab.Go(s.URL + "/settings/receivers")
-	tab.Wait(`document.readyState === "complete"`)
 
 	tab.Click("[data-open=new-printer]")
 	webtest.Look(t, tab, "settings-printer-add")
@@ -36,6 +35,7 @@ func TestAnOwnerAddsPrinters(t *testing.T) {
 	if got := paper.Await().Text(); !strings.Contains(got, "TEST") {
 		t.Errorf("it printed %q", got)
 	}
+	tab.WaitFor("#receiver-kitchen output", "It took the test ticket.")
 
 	tab.Click("[data-open=new-printer]")
 	tab.Click("#printer [value=print-relay]")

@@ -56,7 +56,7 @@ func TestAnOwnerSetsTheRules(t *testing.T) {
 	field := func(name string) string { return "[name='values." + name + "']" }
 	loaded := func(selector, text string) {
 		tab.WaitFor(selector, text)
-		tab.Wait(`document.readyState === "complete" && (window.confirm = () => true)`)
+		tab.Wait(`(window.confirm = () => true)`)
 	}
 	item := s.Menu.Items[0]
 

@@ -17,7 +17,7 @@ func (c *Client) Open(tab *browsertest.Tab, path string) *browsertest.Tab {
 		tab.SetCookie(c.site.URL, c.site.operatorCookie())
 	}
 	tab.Go(c.site.URL + path)
-	tab.Wait(`document.readyState === "complete" && (document.getElementById("connection")?.hidden !== false || document.body.dataset.connection === "live")`)
+	tab.Wait(`(document.getElementById("connection")?.hidden !== false || document.body.dataset.connection === "live")`)
 	return tab
 }
 
