@@ -78,6 +78,7 @@ func (g *guesses) judge(r *http.Request, token string, right bool, now time.Time
 	case slices.Contains(so.tokens, sum):
 		return ErrWrongToken
 	case spent:
+		g.known.Remove(client(r)) // Behind a proxy that does not tell clients apart, a guesser passes for a known one.
 		return errGuessing
 	}
 	so.tokens = append(so.tokens, sum)

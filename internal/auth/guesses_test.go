@@ -47,6 +47,19 @@ func TestGuessingAtTheOperatorsTokenIsLimited(t *testing.T) {
 	}
 }
 
+func TestAGuesserCannotPassForAKnownClient(t *testing.T) {
+	g, now, everyone := newGuesses(), time.Unix(0, 0), from(t, "192.0.2.1:4000", "")
+	if err := g.judge(everyone, "right", true, now); err != nil {
+		t.Fatal(err)
+	}
+	for i := range mostGuesses + 1 {
+		_ = g.judge(everyone, fmt.Sprint(i), false, now)
+	}
+	if err := g.judge(everyone, "right", true, now); !errors.Is(err, errGuessing) {
+		t.Errorf("a lucky guess past the limit gives %v", err)
+	}
+}
+
 func TestGuessesAreCountedByNetworkAndLapse(t *testing.T) {
 	g, now := newGuesses(), time.Unix(0, 0)
 	for i := range mostGuesses {
