@@ -160,7 +160,7 @@ func (r *reader) price(rows []*row, tables []*table) ([]*row, error) {
 	}
 	r.File.Currency, r.currency = code, menu.Currency(cmp.Or(code, "USD"))
 
-	return slices.DeleteFunc(rows, func(row *row) bool {
+	rows = slices.DeleteFunc(rows, func(row *row) bool {
 		var err error
 		if isUnpriced(row.priceText) {
 			r.warn(row.place, "%q is left out: its price is %q", row.name, row.priceText)
@@ -172,7 +172,29 @@ func (r *reader) price(rows []*row, tables []*table) ([]*row, error) {
 			return false
 		}
 		return true
-	}), nil
+	})
+	r.doubtUnits(rows)
+	return rows, nil
+}
+
+// underAHundred are currencies in which most dishes cost well under 100.
+var underAHundred = strings.Fields("USD EUR GBP CAD AUD NZD CHF SGD")
+
+// doubtUnits warns of bare whole numbers that look like cents, as a database keeps them. Catering can cost as much, so they stay as written.
+func (r *reader) doubtUnits(rows []*row) {
+	hundred, _ := r.currency.Parse("100")
+	var high []*row
+	for _, row := range rows {
+		if row.inCents || strings.Trim(row.priceText, "0123456789") != "" {
+			return
+		} else if row.price >= hundred {
+			high = append(high, row)
+		}
+	}
+	if 2*len(high) > len(rows) && slices.Contains(underAHundred, string(r.currency)) {
+		r.warn(high[0].place, "%q is read as %s whole %s, and most prices are as high: if they are in cents, head their column price_cents",
+			high[0].name, high[0].priceText, r.currency)
+	}
 }
 
 // money reads a price. If inCents, a number with no sign is in the currency's smallest unit.

@@ -9,6 +9,11 @@ import (
 
 // dumps are files that a database, a web shop or a script wrote.
 var dumps = []fileCase{
+	{name: "cells in apostrophes", file: "'name','note','price'\r\n'Chef''s Pho','','9.50'\r\n'Mom\\'s Pie, Hot','','4'\r\n'Bo's Dal','12\" wide','3'\r\n",
+		want: "USD chefs-pho=Chef's Pho 9.50; moms-pie-hot=Mom's Pie, Hot 4.00; bos-dal=Bo's Dal 3.00"},
+	{name: "only text in apostrophes", file: "name;price\n'Pho; Hot';9\n'Tea';2", want: "USD pho-hot=Pho; Hot 9.00; tea=Tea 2.00"},
+	{name: "apostrophes that quote nothing", file: "name,price\n'Nduja Chef's Pie,9\n'Shroom Fryin' Pan,8", want: "USD nduja-chefs-pie='Nduja Chef's Pie 9.00; shroom-fryin-pan='Shroom Fryin' Pan 8.00"},
+	{name: "cents under a plain heading", file: "name,price\nPho,950\nTea,200\nMint,50", want: "USD pho=Pho 950.00; tea=Tea 200.00; mint=Mint 50.00", says: `row 2: "Pho" is read as 950 whole USD`},
 	{name: "qualified headings", file: "item_id,item_name,item_cat,item_size,item_price\n1,Tea,Hot,Small,2\n2,Tea,Hot,Large,3\n3,Bun,NULL,N/A,1",
 		want: "USD tea=Tea [Hot] 2.00 {size 1-1: Small+0 Large+100}; bun=Bun 1.00"},
 	{name: "camel case", file: "FoodID|FoodName|FoodType|UnitPrice\nF001|Pho|Soup|9", want: "USD pho=Pho [Soup] 9.00"},
@@ -85,5 +90,16 @@ func TestADietIsNotPromisedOnADoubtfulMark(t *testing.T) {
 		if tags := must(t, "Dish,Price,"+column, importer.Options{}).Menu.Items[0].Tags; len(tags) > 0 {
 			t.Errorf("%q gives the tags %q", column, tags)
 		}
+	}
+}
+
+func TestHighPricesThatAreClearlyMeantGetNoWarning(t *testing.T) {
+	for _, rows := range []string{"Tray,$120\nHog,$400", "Tray,120.00\nHog,400.00", "Tray,120\nPho,9\nTea,2"} {
+		if got := must(t, "Item,Price\n"+rows, importer.Options{Currency: "USD"}).Warnings; len(got) > 0 {
+			t.Errorf("%q: %q", rows, got)
+		}
+	}
+	if got := must(t, "Item,Price\nDal,240", importer.Options{Currency: "INR"}).Warnings; len(got) > 0 {
+		t.Errorf("in rupees: %q", got)
 	}
 }
