@@ -17,6 +17,8 @@ func (w *writer) echo() {
 		said = append(said, "I've cleared the order")
 	case w.has(order.EventUndone):
 		said = append(said, takenBack)
+	case w.has(order.EventSettled) && !w.has(order.EventEdited, order.EventDoubted, order.EventRefused) && askedWhichLine(w.Before.Asked):
+		said = append(said, leftAsItWas) // or the caller may think that the change was made
 	}
 	if !w.has(order.EventReadBack) { // which says it all again
 		said = append(said, w.edits()...)
@@ -35,6 +37,10 @@ func (w *writer) echo() {
 	if w.has(order.EventNamed) && !w.has(order.EventReadBack) {
 		w.confide(nameIs + " " + quoted(w.After.Name.Text))
 	}
+}
+
+func askedWhichLine(q order.Question) bool {
+	return q.Kind == order.AskWhich && len(q.Readings) > 1 && q.Readings[0].Target != q.Readings[1].Target
 }
 
 func (w *writer) edits() []string {

@@ -57,6 +57,7 @@ const (
 	toSavedAddress   = "I'll use the same address as before."
 	asSoonAsPossible = "That's for as soon as possible."
 	takenBack        = "I've taken that back."
+	leftAsItWas      = "I've left the order as it was."
 	textsChange      = "To change the texts, I need to update the order."
 	willText         = "I'll text you about this order."
 	wontText         = "I won't text you."

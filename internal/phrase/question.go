@@ -166,6 +166,12 @@ func (w *writer) target(r order.Edit) string {
 	}
 	line := w.After.Cart[at].Line
 	d := describeLine(w.Menu, line)
+	if unit := d.container; unit != "" {
+		if line.Quantity > 1 {
+			unit = plural(unit)
+		}
+		return "the " + unit + " of " + d.head(itemName(w.Menu, line.SKU)) + d.tail()
+	}
 	return "the " + d.head(w.nameOf(line)) + d.tail()
 }
 

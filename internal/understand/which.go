@@ -30,6 +30,9 @@ func (t *turn) takePick() {
 		s, chosen = t.pickByQuantity()
 	}
 	if chosen == nil {
+		s, chosen = t.pickByLine()
+	}
+	if chosen == nil {
 		s, chosen = t.pickByNote()
 	}
 	if chosen == nil {
@@ -40,6 +43,7 @@ func (t *turn) takePick() {
 	}
 	if chosen == nil {
 		s, chosen = t.pickByCue()
+		s = t.withNoun(s)
 	}
 	if chosen == nil {
 		if t.offersItems() && every(readings, t.buildsOn) {
@@ -172,7 +176,7 @@ func (t *turn) pickByWords() (span, []order.Edit) {
 }
 
 func (t *turn) refusedAt(at int) bool {
-	for at > 0 && (articles.has(t.tokens[at-1].Text) || t.tokens[at-1].Text == "want") {
+	for at > 0 && (articles.has(t.word(at-1)) || t.word(at-1) == "want" || t.word(at-1) == "with" || t.word(at-1) == "1" && t.word(at) == "with") {
 		at--
 	}
 	return at > 0 && t.tokens[at].Pause == english.NoPause && denials.has(t.tokens[at-1].Text)
@@ -181,14 +185,14 @@ func (t *turn) refusedAt(at int) bool {
 // choosesNothing reports a reading's words that are only asked about ("how much are
 // the fries?"), or are said of a line in the cart ("leave the onions out of the curry").
 func (t *turn) choosesNothing(s span) bool {
+	if from := t.clauseStart(s.from); from < s.from && slices.Contains([]string{"how", "what", "does", "is", "are"}, t.word(from)) && t.word(from+1) != "about" {
+		return true
+	}
 	if !t.offersItems() {
 		return false
 	}
 	if t.count(s.from-1) > 0 && (pieceWords.has(t.word(s.from)) || sizeWords.has(t.word(s.from))) && !distinctive(t.tokens[s.from]) {
 		return true // "Ten piece", after an offer of six.
-	}
-	if from := t.clauseStart(s.from); from < s.from && slices.Contains([]string{"how", "what", "does", "is", "are"}, t.word(from)) && t.word(from+1) != "about" {
-		return true
 	}
 	if some(cues.all(t.tokens[:s.from]), func(h hit) bool {
 		return cue(h.kind) == cueWithout && !t.breaksAt(s.from) && (h.to == s.from || h.to == s.from-1 && articles.has(t.word(h.to)))

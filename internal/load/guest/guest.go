@@ -92,6 +92,9 @@ func (g *Guest) answer(reply string) Line {
 			return Line{Kind: Item, Text: plainly}
 		}
 		return g.wish()
+	case g.current.takesOff && asks("do you mean") && asks(" or "):
+		// The lines are offered in the order that they were asked for.
+		return say(strings.TrimSuffix(question[strings.LastIndex(question, " or ")+len(" or "):], "?"))
 	case len(choices) > 0 && asks("what ", "which ", "how "):
 		at := max(0, slices.IndexFunc(choices, func(c choice) bool { return asks(strings.ToLower(c.group) + " for") }))
 		g.current.choices = slices.Delete(slices.Clone(choices), at, at+1)

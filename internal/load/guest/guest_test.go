@@ -3,6 +3,7 @@ package guest_test
 import (
 	"flag"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,8 +24,13 @@ func TestGuestsGetWhatTheyWantFromAnIdleAgent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for seed := range *guests {
+	for seed := range max(*guests, 20_000) {
 		g := crowd.Guest(rand.New(rand.NewPCG(seed, 0)), false)
+		// The diner has an item that is just "pizza", so these few may be asked which they mean.
+		rare := slices.ContainsFunc(g.Script(), func(l guest.Line) bool { return strings.HasSuffix(l.Text, "take off the pizza") })
+		if seed >= *guests && !rare {
+			continue
+		}
 		call, err := eval.Begin(t.Context(), agent, m.Name, nil)
 		var said []string
 		for err == nil {

@@ -116,6 +116,8 @@ type wish struct {
 	plainly string
 	// interrupt has the next wish said over the reply to this one.
 	interrupt bool
+	// takesOff is true if it undoes the item before it.
+	takesOff bool
 }
 
 type choice struct{ group, option string }
@@ -187,7 +189,7 @@ func (c *Crowd) order(g *Guest, r *rand.Rand, item *menu.Item) {
 
 	if r.Float64() < c.mix.Correct {
 		if len(g.Want) > 0 && r.IntN(2) == 0 {
-			g.wishes = append(g.wishes, wish{Line: Line{Kind: Item, Text: "Actually, take off the " + item.Name}})
+			g.wishes = append(g.wishes, wish{Line: Line{Kind: Item, Text: "Actually, take off the " + item.Name}, takesOff: true})
 			return
 		}
 		line.Quantity++
