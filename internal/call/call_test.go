@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -87,6 +88,34 @@ func TestSilence(t *testing.T) {
 		r.wantEnding(25*time.Second, order.EndSilence)
 		r.wantPlayed("Are you still there? Are you still there? " + goodbye)
 		r.wantTurns("hold on")
+	})
+}
+
+func TestAnAnswerWithNoWordsIsAskedForAgainSoon(t *testing.T) {
+	simulate(t, func(r *rig) {
+		mumble := func() { r.utter(r.sounds.make("", -18, 600*ms)) }
+		prompts := func() int { return strings.Count(r.played(), "still there") }
+		r.answer()
+		time.Sleep(500 * ms)
+		r.cough()
+		time.Sleep(3 * time.Second)
+		if prompts() != 0 {
+			r.Errorf("a cough got %q", r.played())
+		}
+		r.say("fries")
+		r.awaitReply()
+		time.Sleep(500 * ms)
+		mumble()
+		time.Sleep(3500 * ms)
+		if prompts() != 1 {
+			r.Errorf("a mumble got %q", r.played())
+		}
+		mumble()
+		time.Sleep(3500 * ms)
+		if prompts() != 1 {
+			r.Errorf("the second prompt came early: %q", r.played())
+		}
+		r.wantTurns("fries")
 	})
 }
 

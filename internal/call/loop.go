@@ -19,6 +19,9 @@ const (
 	// quietSpell is the wait for an answer; longSpell, for one who types or said "hold on".
 	quietSpell = 7 * time.Second
 	longSpell  = time.Minute
+	// A sound as long as unheardLeast that had no words may have been the answer, so the first prompt comes unheardSpell after it.
+	unheardLeast = 400 * time.Millisecond
+	unheardSpell = 1500 * time.Millisecond
 	// lastWords is how long after a hang-up the caller's speech may take to become words.
 	lastWords = 5 * time.Second
 	// overtime lets a call at its limit finish the exchange that it is in.
@@ -208,8 +211,15 @@ func (l *loop) stepWaiting() {
 	switch {
 	case over >= overtime || over >= 0 && idle:
 		l.ending, l.done = order.EndLimit, true
-	case idle && l.now.Sub(l.idleSince) >= spell:
+	case idle && (l.now.Sub(l.idleSince) >= spell || spell == quietSpell && l.unheard()):
 		l.think(l.conv.Silence)
 		l.afterSilence = true
 	}
+}
+
+// unheard says that the caller seems to have answered, and the recogniser made nothing of it.
+// Later prompts keep their time, so that a noisy room does not hurry the goodbye.
+func (l *loop) unheard() bool {
+	began, ended := l.turn.soundSince, l.turn.lastSound
+	return !l.afterSilence && ended-began >= unheardLeast && l.pos-ended >= unheardSpell && l.pos-began < l.now.Sub(l.idleSince)
 }
