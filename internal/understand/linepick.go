@@ -8,7 +8,6 @@ import (
 
 	"voiced/internal/english"
 	"voiced/order"
-	"voiced/retrieval"
 )
 
 // traits are the stems that describe a line of the cart.
@@ -115,8 +114,8 @@ func isOneOf(tok english.Token, words []string) bool {
 
 // pickByLine finds a description that fits one of the lines in doubt further than it fits the others: "the small one with no onions".
 // It takes the whole description, or its last words would be read as a change to the order.
-func (t *turn) pickByLine() (span, []order.Edit) {
-	readings, lines := t.Asked.Readings, t.linesInDoubt()
+func (t *turn) pickByLine(lines []traits) (span, []order.Edit) {
+	readings := t.Asked.Readings
 	var taken span // begins at the first "not the …"
 	left := readings
 	for from := 0; from < len(t.tokens); from++ {
@@ -126,7 +125,7 @@ func (t *turn) pickByLine() (span, []order.Edit) {
 		}
 		from = s.to - 1
 		chosen := readings[best[0]]
-		if len(best) > 1 || t.choosesNothing(s) || t.namesAnotherLine(s, chosen) {
+		if len(best) > 1 || t.choosesNothing(s) || t.namesAnother(s, t.Cart[t.Cart.Index(chosen.Target)].Line) {
 			continue
 		}
 		refused := t.refusedAt(s.from)
@@ -213,22 +212,13 @@ func (t *turn) describesUpTo(from int, d *traits) (to int) {
 }
 
 // withNoun takes in the "pizza" of "the second pizza", which orders no other.
-func (t *turn) withNoun(s span) span {
+func (t *turn) withNoun(s span, lines []traits) span {
 	from := s.to
 	for slices.Contains([]string{"of", "the", "those", "my"}, t.word(from)) {
 		from++
 	}
-	if noun, fits := t.bestDescribed(from, t.linesInDoubt()); len(fits) > 0 && !t.breaksAt(s.to) {
+	if noun, fits := t.bestDescribed(from, lines); len(fits) > 0 && !t.breaksAt(s.to) {
 		s.to = noun.to
 	}
 	return s
-}
-
-// namesAnotherLine reports words that are only a part of the name of some other item.
-func (t *turn) namesAnotherLine(s span, chosen order.Edit) bool {
-	sku := t.Cart[t.Cart.Index(chosen.Target)].SKU
-	return some(t.index.Spot(english.Texts(t.tokens)), func(m retrieval.Match) bool {
-		wider := m.Missing == 0 && m.Misheard == 0 && m.Start <= s.from && m.End >= s.to && m.End-m.Start > s.to-s.from
-		return wider && some(m.Entries, func(e retrieval.Entry) bool { return e.Item != nil && e.Item.SKU != sku })
-	})
 }

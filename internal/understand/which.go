@@ -25,12 +25,13 @@ func (t *turn) takePick() {
 	if t.pickSeveral() {
 		return
 	}
+	lines := t.linesInDoubt()
 	s, chosen := t.pickAddOrSwap()
 	if chosen == nil {
 		s, chosen = t.pickByQuantity()
 	}
 	if chosen == nil {
-		s, chosen = t.pickByLine()
+		s, chosen = t.pickByLine(lines)
 	}
 	if chosen == nil {
 		s, chosen = t.pickByNote()
@@ -43,7 +44,7 @@ func (t *turn) takePick() {
 	}
 	if chosen == nil {
 		s, chosen = t.pickByCue()
-		s = t.withNoun(s)
+		s = t.withNoun(s, lines)
 	}
 	if chosen == nil {
 		if t.offersItems() && every(readings, t.buildsOn) {
@@ -153,7 +154,14 @@ func (t *turn) pickByWords() (span, []order.Edit) {
 			left, to = still, to+skip+1
 		}
 		s := span{from, to}
-		if to == from || len(left) == len(readings) && len(left) > 1 || t.namesAnother(s, left) {
+		if to == from || len(left) == len(readings) && len(left) > 1 {
+			continue
+		}
+		var offered []order.Line
+		for _, i := range left {
+			offered = append(offered, readings[i].Lines...)
+		}
+		if t.namesAnother(s, offered...) {
 			continue
 		}
 		if t.refusedAt(from) || t.choosesNothing(s) {
@@ -212,16 +220,13 @@ func (t *turn) choosesNothing(s span) bool {
 }
 
 // namesAnother reports words that are part of the name of an item that was not on offer.
-func (t *turn) namesAnother(s span, left []int) bool {
+func (t *turn) namesAnother(s span, offered ...order.Line) bool {
 	for _, m := range t.index.Spot(english.Texts(t.tokens)) {
 		if m.Missing > 0 || m.Misheard > 0 || m.Start > s.from || m.End < s.to || m.End-m.Start == s.to-s.from {
 			continue
 		}
 		for _, e := range m.Entries {
-			offered := some(left, func(i int) bool {
-				return some(t.Asked.Readings[i].Lines, func(l order.Line) bool { return e.Item != nil && l.SKU == e.Item.SKU })
-			})
-			if e.Item != nil && !offered {
+			if e.Item != nil && !some(offered, func(l order.Line) bool { return l.SKU == e.Item.SKU }) {
 				return true
 			}
 		}
